@@ -1,0 +1,1 @@
+"""File -> Table -> Cohort, and the preprocessing that is fitted on training rows."""
