@@ -1,0 +1,63 @@
+"""Ridge regression with an intercept, and its held-out predictions without refitting."""
+
+import numpy as np
+from scipy.linalg import get_blas_funcs, get_lapack_funcs
+from scipy.special import expit
+
+from fsdash.arrays import Floats
+from fsdash.validation.folds import InnerFolds
+
+MOST_NEWTON_STEPS = 50
+LONGEST_NEWTON_STEP = 2.0
+
+
+def fit_ridge(features: Floats, target: Floats, penalty: float) -> tuple[Floats, Floats]:
+    """Coefficients and intercept. `features` has one feature a row, and is overwritten."""
+    means = features.mean(axis=1)
+    features -= means[:, None]
+    gram = features @ features.T + penalty * np.eye(len(features))
+    coefficients = np.linalg.solve(gram, features @ target)
+    return coefficients, np.array(target.mean() - means @ coefficients)
+
+
+def fit_logistic_ridge(features: Floats, outcome: Floats, penalty: float) -> tuple[Floats, Floats]:
+    """As `fit_ridge`, for log-odds. Bare Newton steps, since a study makes hundreds of fits."""
+    means = features.mean(axis=1)
+    terms = np.vstack([features - means[:, None], np.ones(len(outcome))])
+    penalties = np.append(np.full(len(features), penalty), 1e-9)
+    fitted = np.zeros(len(terms))
+    for _ in range(MOST_NEWTON_STEPS):
+        risk = expit(fitted @ terms)
+        weighted = terms * np.sqrt(risk * (1 - risk))
+        hessian = weighted @ weighted.T + np.diag(penalties)
+        step = np.linalg.solve(hessian, terms @ (outcome - risk) - penalties * fitted)
+        fitted += step / max(1.0, np.abs(step).max() / LONGEST_NEWTON_STEP)
+        if np.abs(step).max() < 1e-3:
+            break
+    return fitted[:-1], np.array(fitted[-1] - means @ fitted[:-1])
+
+
+def held_out_ridge(features: Floats, target: Floats, penalty: float, folds: InnerFolds) -> Floats:
+    """Each row's prediction by the fit without it, or without its fold where patients repeat.
+
+    `features` has one feature a row, and is overwritten.
+    """
+    count, rows = features.shape
+    cholesky, invert = get_lapack_funcs(("potrf", "trtri"), (features,))
+    multiply = get_blas_funcs("trmm", (features,))
+    features -= (features @ np.full(rows, 1 / rows, features.dtype))[:, None]
+    gram = features @ features.T
+    gram.flat[:: count + 1] += penalty
+    inverse_factor = invert(cholesky(gram.T, overwrite_a=True)[0], overwrite_c=True)[0]
+    # The hat matrix is basis @ basis.T, plus 1/rows for the intercept.
+    basis = multiply(1.0, inverse_factor, features.T, side=1, overwrite_b=True)
+    residual = target - target.sum() / rows - basis @ (target @ basis)
+    if not folds.patients_repeat:
+        return target - residual / (1 - 1 / rows - np.einsum("ij,ij->i", basis, basis))
+
+    basis = np.column_stack([basis, np.full(rows, rows**-0.5)])
+    for _, test in folds:
+        block = basis[test]  # (I - BB')^-1 by Woodbury, in the smaller feature space
+        inner = np.eye(count + 1) - block.T @ block
+        residual[test] += block @ np.linalg.solve(inner, residual[test] @ block)
+    return target - residual

@@ -1,0 +1,152 @@
+"""The search loop. It owns the budget and the progress reports for every optimizer."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from fsdash.arrays import Floats, Indices, Mask
+from fsdash.cohort.encoding import Design
+from fsdash.cohort.table import listing, name_key
+from fsdash.errors import InputError
+from fsdash.learners.base import Learner
+from fsdash.selection.masks import REACH, PanelSpace, leading
+from fsdash.selection.objective import Objective
+from fsdash.selection.relevance import rank_variables
+from fsdash.selection.settings import SearchSettings
+from fsdash.swarm import optimizer_class
+from fsdash.validation.folds import InnerFolds, case_control_sample, derived_seed
+from fsdash.validation.ranking import auc
+
+GUIDED_CANDIDATES = 100
+GUIDED_MOST_VARIABLES = 30
+TRIAL_SIZES = (1, 2, 3, 4, 6, 8, 10, 12, 15, 18, 22, 26, 30)
+START_SPREAD = 0.5
+
+
+@dataclass(frozen=True)
+class SearchTrace:
+    """The best fitness after each count of evaluations, and the best panel by position."""
+
+    evaluations: list[int]
+    fitness: list[float]
+    panel: list[int]
+
+
+@dataclass(frozen=True)
+class Search:
+    """`own_auc` and `own_accuracy` are the search's own scores. They are not performance."""
+
+    order: Indices  # every variable: the panel first, and the strongest first within each part
+    size: int
+    trace: SearchTrace
+    own_auc: float
+    own_accuracy: float
+    subsets_scored: int
+    seconds: float
+
+    @property
+    def panel(self) -> Mask:
+        return leading(self.order, self.size)
+
+
+def locked_mask(names: list[str], settings: SearchSettings) -> Mask:
+    position = {name_key(name): index for index, name in enumerate(names)}
+    locked = np.zeros(len(names), bool)
+    for name in settings.locked:
+        if name_key(name) not in position:
+            raise InputError(f"Cannot lock '{name}': the variables in use are {listing(names)}.")
+        locked[names.index(name) if name in names else position[name_key(name)]] = True
+    for limit in (settings.max_variables, settings.panel_size):
+        if limit is not None and locked.sum() > limit:
+            raise InputError(
+                f"{locked.sum()} variables are locked, but the panel may hold {limit}."
+            )
+    return locked
+
+
+def search_panel(
+    learner: Learner,
+    design: Design,
+    outcome: Indices,
+    patients: Indices,
+    locked: Mask,
+    settings: SearchSettings,
+    seed: int,
+    watch: Callable[[SearchTrace], None] = lambda trace: None,
+) -> Search:
+    """Give it training rows only. `watch` is called after each batch."""
+    started = time.perf_counter()
+    prevalence = outcome.mean()
+    rows = case_control_sample(outcome, learner.search_rows, seed)
+    design, outcome = design.take(rows), outcome[rows]
+    folds = InnerFolds.of(outcome, patients[rows], seed)
+    objective = Objective(learner, design, outcome, folds, settings.method.fitness)
+    ranked = rank_variables(design, outcome, locked)
+    space = _space(ranked, locked, settings)
+    spent: list[int] = []
+    best: list[float] = []
+
+    def score(panels: Mask) -> Floats:
+        fitness = objective(panels)
+        spent.append(len(panels) + (spent[-1] if spent else 0))
+        best.append(objective.best_fitness)
+        watch(SearchTrace(spent, best, np.flatnonzero(objective.best_panel).tolist()))
+        return fitness
+
+    if space.room:
+        _run_swarm(score, space, ranked, settings, seed)
+    else:
+        score(locked[None])
+    panel = objective.consensus(space.most) if settings.method.guided else objective.best_panel
+    order = ranked[np.argsort(~panel[ranked], kind="stable")]
+    size = min(settings.panel_size or int(panel.sum()), len(order))
+    own = objective.scores(leading(order, size)[None])[0]
+    sensitivity, specificity = (own[outcome == 1] > 0).mean(), (own[outcome == 0] <= 0).mean()
+    return Search(
+        order=order,
+        size=size,
+        trace=SearchTrace(spent, best, order[:size].tolist()),
+        own_auc=auc(own, outcome),
+        own_accuracy=float(prevalence * sensitivity + (1 - prevalence) * specificity),
+        subsets_scored=objective.subsets_scored,
+        seconds=time.perf_counter() - started,
+    )
+
+
+def _space(ranked: Indices, locked: Mask, settings: SearchSettings) -> PanelSpace:
+    free = ranked[~locked[ranked]]
+    if not settings.method.guided:
+        return PanelSpace(np.sort(free), locked, settings.max_variables or len(locked))
+    most = settings.max_variables or GUIDED_MOST_VARIABLES + int(locked.sum())
+    return PanelSpace(free[: max(GUIDED_CANDIDATES, most)], locked, most)
+
+
+def _run_swarm(
+    score: Callable[[Mask], Floats],
+    space: PanelSpace,
+    ranked: Indices,
+    settings: SearchSettings,
+    seed: int,
+) -> None:
+    rng = np.random.default_rng(derived_seed(seed, 0))
+    width, budget, start = len(space.free), settings.budget, None
+    if settings.method.guided:
+        # Find how many top-ranked variables do best, and scatter the swarm around that panel.
+        sizes = [size for size in TRIAL_SIZES if size <= space.room]
+        sizes = sizes[:: -(-2 * len(sizes) // budget)]
+        trials = [score(leading(ranked, int(space.locked.sum()) + size)[None]) for size in sizes]
+        centre = np.log((sizes[np.argmin(trials)] + 0.5) / np.arange(1, width + 1))
+        start = centre + START_SPREAD * rng.standard_normal((settings.population, width))
+        budget -= len(sizes)
+    optimizer = optimizer_class(settings.optimizer)(
+        np.full(width, -REACH),
+        np.full(width, REACH),
+        population=settings.population,
+        budget=budget,
+        seed=derived_seed(seed, 1),
+        start=start,
+    )
+    while not optimizer.finished:
+        optimizer.tell(score(space.draw(optimizer.ask(), rng)))

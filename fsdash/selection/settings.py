@@ -1,0 +1,86 @@
+"""What the user can set about a search, and what each preset fixes."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from fsdash.learners import CLASSIFIERS
+from fsdash.registry import look_up
+from fsdash.selection.fitness import Fitness, brier_fitness, error_fitness
+from fsdash.settings import check_ranges
+from fsdash.swarm import OPTIMIZERS
+
+if TYPE_CHECKING:
+    from fsdash.cohort.encoding import Scaling
+
+
+@dataclass(frozen=True)
+class Preset:
+    label: str
+    summary: str
+    scaling: "Scaling"
+    fitness: Fitness
+    fitness_label: str
+    evaluations: int
+    # Start from ranked variables, take the consensus of the best panels, and tune on it.
+    guided: bool
+
+
+PRESETS = {
+    "recommended": Preset(
+        "Recommended",
+        "What measures best on unseen patients: scores the risks, and guards against overfitting.",
+        scaling="normal",
+        fitness=brier_fitness,
+        fitness_label="Share of the outcome left unexplained",
+        evaluations=600,
+        guided=True,
+    ),
+    "paper": Preset(
+        "As published",
+        "The papers' method: exact KELM, and 0.99 × error + 0.01 × share of variables used.",
+        scaling="range",
+        fitness=error_fitness,
+        fitness_label="0.99 × error + 0.01 × share of variables",
+        evaluations=1000,
+        guided=False,
+    ),
+}
+
+RANGES: dict[str, tuple[float, float]] = {
+    "population": (4, 500),
+    "evaluations": (4, 1_000_000),
+    "max_variables": (1, 100_000),
+    "panel_size": (1, 100_000),
+}
+
+
+@dataclass(frozen=True)
+class SearchSettings:
+    """`max_variables` caps the search. `panel_size` cuts or extends its answer to that size."""
+
+    preset: str = "recommended"
+    optimizer: str = "ssacs"
+    classifier: str = "kelm"
+    population: int = 20
+    evaluations: int | None = None
+    locked: tuple[str, ...] = ()
+    max_variables: int | None = None
+    panel_size: int | None = None
+
+    def __post_init__(self) -> None:
+        look_up(PRESETS, self.preset, "preset")
+        look_up(OPTIMIZERS, self.optimizer, "optimizer")
+        look_up(CLASSIFIERS, self.classifier, "classifier")
+        check_ranges(self, RANGES)
+
+    @property
+    def method(self) -> Preset:
+        return PRESETS[self.preset]
+
+    @property
+    def budget(self) -> int:
+        return self.evaluations or self.method.evaluations
+
+    def __str__(self) -> str:
+        pair = f"{OPTIMIZERS[self.optimizer].label} with {CLASSIFIERS[self.classifier].label}"
+        return f"{pair}, {self.preset} preset"
