@@ -1,0 +1,1 @@
+"""A fitted, calibrated risk model: how it is made, saved and applied to patients."""

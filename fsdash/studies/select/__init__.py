@@ -1,0 +1,1 @@
+"""The selection study: a panel search inside nested cross-validation."""

@@ -1,0 +1,54 @@
+"""A selection study's tables, as shown and as downloaded."""
+
+import numpy as np
+import pandas as pd
+
+from fsdash.studies.select.result import SelectResult
+from fsdash.validation.ranking import auc
+from fsdash.validation.threshold import confusion_metrics
+from fsdash.validation.wording import METRICS
+
+
+def baseline_table(result: SelectResult) -> pd.DataFrame:
+    own = result.performance
+    rows = [
+        {
+            "Model": "This panel",
+            "Variables": round(float(result.fold_panels.sum(axis=1).mean()), 1),
+            "Patients": result.cohort.rows,
+            "AUC": own.auc.compact(),
+            "Panel's AUC minus this": "",
+            "Brier": own.brier.compact(),
+            "Panel's Brier minus this": "",
+        }
+    ]
+    for baseline in result.baselines.values():
+        rival = baseline.comparison
+        estimates = (rival.auc, rival.auc_gain, rival.brier, rival.brier_gain)
+        cells = [each.compact() if each else "" for each in estimates]
+        row = [baseline.label, round(baseline.variables, 1), rival.rows, *cells]
+        rows.append(dict(zip(rows[0], row, strict=True)))
+    return pd.DataFrame(rows)
+
+
+def fold_table(result: SelectResult, threshold: float | None = None) -> pd.DataFrame:
+    flagged, rows = result.flagged(threshold), []
+    for (repeat, number, test), fold in zip(result.held_out.splits(), result.folds, strict=True):
+        outcome, risks = result.held_out.outcome[test], result.risks[repeat, test]
+        tn, fn, fp, tp = np.bincount(2 * flagged[repeat, test] + outcome, minlength=4)
+        metrics = confusion_metrics(tp, fp, fn, tn)
+        rows.append(
+            {
+                "Repeat": repeat + 1,
+                "Fold": number + 1,
+                "Patients": len(test),
+                "Events": int(outcome.sum()),
+                "Search's own AUC": fold.search.own_auc,
+                "Held-out AUC": auc(risks, outcome),
+                "Brier": np.mean((risks - outcome) ** 2),
+                **{METRICS[name].label: float(value) for name, value in metrics.items()},
+                "Variables": fold.search.size,
+                "Panel": ", ".join(result.variables[index] for index in fold.search.trace.panel),
+            }
+        )
+    return pd.DataFrame(rows).round(3)

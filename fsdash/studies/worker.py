@@ -1,0 +1,56 @@
+"""A job's process. It loads the libraries, then waits on standard input for a study to run."""
+
+import json
+import os
+import sys
+import threading
+import traceback
+from importlib import import_module
+from pathlib import Path
+
+import psutil
+
+from fsdash.cohort.cohort import make_cohort
+from fsdash.errors import InputError
+from fsdash.studies import ANALYSES
+from fsdash.studies.runner import Runner
+from fsdash.studies.study import Study
+from fsdash.studies.workspace import Workspace
+
+PRELOADED = "fsdash.studies.select.run"
+
+
+def run_study(workspace: Workspace, study: Study, jobs: int) -> None:
+    request = study.request
+    try:
+        cohort = make_cohort(workspace.table(request.source), request.cohort.choices)
+        run = ANALYSES[request.analysis].load()
+        study.save_result(run(cohort, study.settings, Runner(jobs, study.progress, study.parts)))
+    except InputError as error:
+        study.mark_stopped(str(error))
+    except Exception as error:
+        # The error's text can hold patients' values, so only its place and type are logged.
+        traceback.print_tb(error.__traceback__)
+        study.mark_stopped(f"It failed with an internal error ({type(error).__name__}).")
+
+
+def _leave_with_the_server() -> None:
+    """The pipe closes however the server ends, even when it is killed."""
+    os.read(sys.stdin.fileno(), 1)
+    for child in psutil.Process().children(recursive=True):
+        child.terminate()
+    os._exit(0)
+
+
+def main() -> None:
+    jobs = int(sys.argv[1])
+    import_module(PRELOADED)
+    threading.Thread(target=Runner(jobs).warm, args=([PRELOADED],), daemon=True).start()
+    if line := sys.stdin.readline():
+        job = json.loads(line)
+        threading.Thread(target=_leave_with_the_server, daemon=True).start()
+        run_study(Workspace(Path(job["workspace"])), Study(Path(job["study"])), jobs)
+
+
+if __name__ == "__main__":
+    main()

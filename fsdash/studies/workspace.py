@@ -1,0 +1,108 @@
+"""One user's cohorts, studies and models on disk."""
+
+import hashlib
+import secrets
+import shutil
+import time
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from fsdash.archive import Format, write_atomically
+from fsdash.cohort.cohort import CohortCard, CohortChoices
+from fsdash.cohort.reading import ReadOptions, parse_table
+from fsdash.cohort.table import Table
+from fsdash.studies.study import Request, Source, Study
+
+DESK_FORMAT = Format("workspace", version=1)
+
+
+@dataclass(frozen=True)
+class KeptCohort:
+    source: Source
+    choices: CohortChoices | None = None
+
+
+@dataclass(frozen=True)
+class Desk:
+    """What is kept and what is open. `cohorts` is by digest; `open_studies` is by analysis."""
+
+    cohorts: dict[str, KeptCohort] = field(default_factory=dict)
+    open_digest: str | None = None
+    open_studies: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def open_cohort(self) -> KeptCohort | None:
+        return self.cohorts.get(self.open_digest or "")
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+
+    def folder(self, name: str) -> Path:
+        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (self.root / name).mkdir(mode=0o700, exist_ok=True)
+        return self.root / name
+
+    @property
+    def desk(self) -> Desk:
+        file = self.root / "desk"
+        return DESK_FORMAT.unpack(file.read_bytes(), Desk, "The desk") if file.exists() else Desk()
+
+    def add_cohort(self, data: bytes, name: str, choices: CohortChoices | None = None) -> None:
+        """Keeps the file and opens it. A file seen before keeps the choices made for it."""
+        digest = hashlib.sha256(data).hexdigest()
+        write_atomically(self.folder("cohorts") / digest, data)
+        kept = self.desk.cohorts.get(digest, KeptCohort(Source(digest, name, ReadOptions())))
+        self.open_cohort(KeptCohort(replace(kept.source, name=name), kept.choices or choices))
+
+    def open_cohort(self, kept: KeptCohort) -> None:
+        """Also records changes to its reading options and choices."""
+        digest = kept.source.digest
+        self._change_desk(cohorts=self.desk.cohorts | {digest: kept}, open_digest=digest)
+
+    def cohort_bytes(self, source: Source) -> bytes:
+        return (self.root / "cohorts" / source.digest).read_bytes()
+
+    def table(self, source: Source) -> Table:
+        return parse_table(self.cohort_bytes(source), source.name, source.options)
+
+    def add_study(self, analysis: str, source: Source, cohort: CohortCard, settings: Any) -> Study:
+        """Records the request and opens the study. It does not start it."""
+        study = Study(self.folder("studies") / secrets.token_hex(8))
+        study.folder.mkdir(mode=0o700)
+        study.save_request(
+            Request(analysis, source, cohort, msgspec.to_builtins(settings), time.time())
+        )
+        self.open_study(study)
+        return study
+
+    def open_study(self, study: Study) -> None:
+        self._change_desk(open_studies=self.desk.open_studies | {study.request.analysis: study.id})
+
+    def studies(self, analysis: str | None = None) -> list[Study]:
+        """Newest first."""
+        found = (Study(request.parent) for request in self.root.glob("studies/*/request"))
+        chosen = (study for study in found if analysis in (None, study.request.analysis))
+        return sorted(chosen, key=lambda study: study.request.created, reverse=True)
+
+    def current_study(self, analysis: str) -> Study | None:
+        """The study last started or reopened, in whatever state."""
+        study = Study(self.root / "studies" / self.desk.open_studies.get(analysis, "none"))
+        return study if study.folder.exists() else None
+
+    def finished_study(self, analysis: str) -> Study | None:
+        """The current study if it has a result, else the newest one that has."""
+        current = self.current_study(analysis)
+        if current and current.finished:
+            return current
+        return next((study for study in self.studies(analysis) if study.finished), None)
+
+    def delete_study(self, study: Study) -> None:
+        shutil.rmtree(study.folder)
+
+    def _change_desk(self, **changes: Any) -> None:
+        write_atomically(self.folder("") / "desk", DESK_FORMAT.pack(replace(self.desk, **changes)))
