@@ -1,0 +1,1 @@
+"""Result -> plotly figure, for the pages and the report alike."""

@@ -1,0 +1,52 @@
+"""What all figures share."""
+
+import html
+
+import plotly.graph_objects as go
+
+# From Okabe and Ito's colour-blind safe set; these read on light and dark backgrounds.
+BLUE, ORANGE, GREEN, PINK = "#1F87C4", "#E69F00", "#009E73", "#CC79A7"
+VERMILION, SKY, GREY = "#D55E00", "#56B4E9", "#8A8F98"
+SERIES = (BLUE, ORANGE, GREEN, PINK, VERMILION, SKY, GREY)
+EVENT, NO_EVENT = VERMILION, BLUE
+BAND = "rgba(31, 135, 196, 0.18)"
+REFERENCE_LINE = {"color": GREY, "dash": "dot", "width": 1.5}
+
+MOST_BARS = 30
+LONGEST_LABEL = 42
+
+
+def label(text: str) -> str:
+    """Users' text for a figure. Plotly would otherwise render its tags, and fetch from them."""
+    return html.escape(text, quote=False).replace("%{", "%&#123;")
+
+
+def short_label(text: str) -> str:
+    """The middle goes, since long names mostly differ at an end."""
+    half = LONGEST_LABEL // 2
+    return label(text if len(text) <= LONGEST_LABEL else f"{text[:half]}…{text[1 - half :]}")
+
+
+def figure(x_title: str = "", y_title: str = "", height: int = 360) -> go.Figure:
+    return go.Figure(
+        layout={
+            "template": "none",
+            "colorway": SERIES,
+            "height": height,
+            "margin": {"l": 10, "r": 16, "t": 10, "b": 10},
+            "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+            "xaxis": {"title": x_title, "automargin": True, "zeroline": False},
+            "yaxis": {"title": y_title, "automargin": True, "zeroline": False},
+        }
+    )
+
+
+def row_figure(names: list[str], x_title: str) -> go.Figure:
+    """One row for each name, the first on top. Plot row i at y = i."""
+    rows = figure(x_title, height=120 + 24 * len(names))
+    return rows.update_yaxes(
+        tickvals=list(range(len(names))),
+        ticktext=[short_label(name) for name in names],
+        range=[len(names) - 0.4, -0.6],
+        showgrid=False,
+    )

@@ -1,0 +1,100 @@
+"""What the commands share: their arguments, their progress lines and their output."""
+
+import argparse
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from fsdash.archive import write_atomically
+from fsdash.cohort.cohort import Cohort, CohortCard, CohortChoices, make_cohort
+from fsdash.cohort.families import Family
+from fsdash.commands.reading import add_reading_arguments, open_table
+from fsdash.errors import InputError
+from fsdash.studies.runner import Progress, Runner
+
+
+@dataclass(frozen=True)
+class Output:
+    """`data` is printed under --json, and `text` otherwise."""
+
+    data: dict[str, Any]
+    text: str
+
+
+class ConsoleProgress(Progress):
+    def report(self, task: str, done: float, detail: object = None) -> None:
+        if done == 1:
+            print(f"{task}: done", file=sys.stderr, flush=True)
+
+
+def add_analysis_arguments(parser: argparse.ArgumentParser, *, need_outcome: bool = True) -> None:
+    add_reading_arguments(parser)
+    add = parser.add_argument
+    add("--outcome", metavar="COL", required=need_outcome, help="the column to predict")
+    add_repeated(parser, "--positive", "VALUE", "an outcome value that means the event")
+    add_repeated(parser, "--exclude", "COL", "a column to leave out")
+    add_repeated(parser, "--include", "COL", "a column to use although it is left out by default")
+    add("--patient-id", metavar="COL", help="keep rows with the same value in one fold")
+    add(
+        "--family",
+        nargs="+",
+        action="append",
+        default=[],
+        metavar=("NAME", "COL"),
+        help="merge yes/no columns into one variable (repeatable)",
+    )
+    add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same answer")
+    add("--jobs", type=int, default=-1, metavar="N", help="worker processes (default: all cores)")
+
+
+def add_repeated(parser: argparse.ArgumentParser, flag: str, metavar: str, summary: str) -> None:
+    parser.add_argument(
+        flag, action="append", default=[], metavar=metavar, help=f"{summary} (repeatable)"
+    )
+
+
+def cohort_choices(args: argparse.Namespace, **further: Any) -> CohortChoices:
+    lists: dict[str, Any] = {
+        name: tuple(getattr(args, name)) for name in ("positive", "exclude", "include")
+    }
+    families = tuple(Family(name, tuple(members)) for name, *members in args.family)
+    return CohortChoices(
+        args.outcome, patient_id=args.patient_id, families=families, **lists, **further
+    )
+
+
+def open_cohort(args: argparse.Namespace, **further: Any) -> Cohort:
+    return make_cohort(open_table(args), cohort_choices(args, **further))
+
+
+def runner(args: argparse.Namespace) -> Runner:
+    return Runner(args.jobs, ConsoleProgress())
+
+
+def cohort_fields(card: CohortCard) -> dict[str, Any]:
+    """The keys that name the cohort and the event in every command's JSON."""
+    return {
+        "cohort": card.name,
+        "event": str(card.event),
+        "rows": card.rows,
+        "events": card.events,
+        "synthetic": card.synthetic,
+    }
+
+
+def check_output(path: Path | None, *inputs: Path) -> None:
+    """Call before the work, so that a mistyped path costs neither the run nor an input file."""
+    if path is None:
+        return
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder, or its folder does not exist.")
+    if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
+        raise InputError(f"Writing {path} would overwrite an input file. Choose another name.")
+
+
+def write_output(path: Path, data: bytes) -> None:
+    try:
+        write_atomically(path, data)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error

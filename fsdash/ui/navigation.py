@@ -1,0 +1,39 @@
+"""The pages, in the order of the user's path."""
+
+import streamlit as st
+
+from fsdash.paths import APP_ROOT
+
+# Section -> (file in pages/, title, Material icon)
+PAGES = {
+    "Study": [
+        ("cohort", "Cohort", "table"),
+        ("search", "Select", "filter_alt"),
+        ("results", "Results", "fact_check"),
+    ],
+    "Use": [
+        ("patient", "Patient", "person"),
+    ],
+}
+STYLE = """<style>
+[data-testid="stMainBlockContainer"] { padding: 2.5rem 2.5rem 4rem; max-width: 1400px }
+[data-testid="stHeader"] { background: none; pointer-events: none }
+[data-testid="stHeader"] button { pointer-events: auto }
+</style>"""
+
+
+def page_file(page: str) -> str:
+    return str(APP_ROOT / "pages" / f"{page}.py")
+
+
+def show_navigation() -> None:
+    st.set_page_config("fsdash", ":material/cardiology:", layout="wide", initial_sidebar_state=200)
+    st.html(STYLE)
+    sections = {
+        section: [
+            st.Page(page_file(file), title=title, icon=f":material/{icon}:", url_path=title.lower())
+            for file, title, icon in pages
+        ]
+        for section, pages in PAGES.items()
+    }
+    st.navigation(sections, expanded=True).run()

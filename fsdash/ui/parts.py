@@ -1,0 +1,81 @@
+"""Small pieces that make every page look and fail alike."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import pandas as pd
+import streamlit as st
+
+from fsdash.cohort.cohort import CohortCard
+from fsdash.errors import InputError
+from fsdash.spreadsheet import csv_bytes
+from fsdash.ui.navigation import page_file
+from fsdash.ui.text import plain
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+
+def next_step(page: str, label: str, *, primary: bool = True) -> None:
+    kind: Any = "primary" if primary else "secondary"
+    if st.button(label, type=kind, icon=":material/arrow_forward:", icon_position="right"):
+        st.switch_page(page_file(page))
+
+
+def nothing_yet(message: str, page: str, label: str) -> NoReturn:
+    """Ends a page that has nothing to show, with what to do about it."""
+    st.info(message)
+    next_step(page, label)
+    st.stop()
+
+
+@contextmanager
+def problems_shown(*, stop: bool = False) -> Iterator[None]:
+    """Shows bad input as a message. The rest of the block is skipped; with `stop`, of the page."""
+    try:
+        yield
+    except InputError as error:
+        st.error(plain(error), icon=":material/error:")
+        if stop:
+            st.stop()
+
+
+def provenance(card: CohortCard, settings: object = None) -> None:
+    """Names the cohort, the event and the settings behind whatever follows."""
+    badge = ":orange-badge[Synthetic data] " if card.synthetic else ""
+    cohort = replace(card, synthetic=False)  # the badge says it
+    st.caption(badge + " · ".join(plain(part) for part in (cohort, settings) if part))
+
+
+def show_chart(figure: "go.Figure", name: str, **options: Any) -> Any:
+    """`name` is fixed text, unique on the page. It is the alt text, and names downloads."""
+    config = {"displaylogo": False, "toImageButtonOptions": {"filename": name, "scale": 3}}
+    return st.plotly_chart(figure, key=f"chart {name}", alt=name, config=config, **options)
+
+
+def show_table(table: pd.DataFrame, name: str, **options: Any) -> Any:
+    """`name` is fixed text, unique on the page. It is the alt text, and names the download."""
+    shown = st.dataframe(table, hide_index=True, alt=name, key=f"table {name}", **options)
+    download("CSV", lambda: csv_bytes(table), f"{name}.csv", type="tertiary")
+    return shown
+
+
+def download(label: str, build: Callable[[], bytes], file_name: str, **options: Any) -> None:
+    """`build` runs on the click, outside the page's script, so it must not use `st`."""
+    # Streamlit's download address hashes the name and only part of a large file, so two users'
+    # files of one name could be mixed up.
+    tag = st.session_state.setdefault("download tag", secrets.token_hex(4))
+    name = PurePath(file_name.lower().replace(" ", "-"))
+    st.download_button(
+        label,
+        build,
+        file_name=f"{name.stem}-{tag}{name.suffix}",
+        key=f"download {file_name}",
+        on_click="ignore",
+        icon=":material/download:",
+        **options,
+    )
