@@ -1,0 +1,154 @@
+"""Starts the dashboard on loopback, and drives it in Chromium as a user would."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+
+from playwright.sync_api import expect, sync_playwright
+
+from fsdash.paths import APP_ROOT
+
+CHROMIUM = os.environ.get("FSDASH_CHROMIUM") or shutil.which("chromium")
+PATIENCE_MS = int(os.environ.get("FSDASH_PATIENCE", 120)) * 1000
+
+
+@contextmanager
+def serve(home, *, hosted=False, port=None, launcher=None, **settings):
+    """Yields the server's process, with the address to open as its `url`."""
+    port = port or free_port()
+    if hosted:
+        command = ["streamlit", "run", str(APP_ROOT / "app.py"), f"--server.port={port}"]
+        command = [sys.executable, "-m", *command, "--server.headless=true"]
+    else:
+        command = [
+            *(launcher or [sys.executable, "-m", "fsdash"]),
+            f"--port={port}",
+            "--no-browser",
+        ]
+    os.makedirs(home, exist_ok=True)  # noqa: PTH103
+    environment = os.environ | {"FSDASH_HOME": str(home)} | settings
+    output = subprocess.DEVNULL if hosted else subprocess.PIPE
+    server = subprocess.Popen(command, env=environment, cwd=home, stdout=output, text=True)
+    try:
+        printed = f"http://127.0.0.1:{port}/" if hosted else server.stdout.readline()
+        server.url, server.port = re.search(r"http\S+", printed)[0], port
+        wait_until(lambda: _listening(port))
+        yield server
+    finally:
+        server.terminate()
+        server.communicate(timeout=30)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def _listening(port):
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+        return True
+    return False
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while not condition():
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.05)
+
+
+@contextmanager
+def chromium():
+    flags = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    with sync_playwright() as playwright:
+        expect.set_options(timeout=PATIENCE_MS)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+
+
+class Dashboard:
+    """One browser, with its own cookies."""
+
+    def __init__(self, browser, url, width=1366, height=900, scheme="light"):
+        self.context = browser.new_context(
+            viewport={"width": width, "height": height}, color_scheme=scheme
+        )
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(PATIENCE_MS)
+        self.requests = []
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.goto(url)
+        self.main = self.page.get_by_test_id("stMain")
+        self.main.get_by_role("heading").first.wait_for()
+
+    def settle(self):
+        """Waits for the page's script to end."""
+        self.page.wait_for_timeout(300)
+        self.page.locator("[data-test-script-state='notRunning']").wait_for()
+
+    def go(self, title):
+        link = self.page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True)
+        link.evaluate("label => label.closest('a').click()")
+        self.settle()
+
+    def click(self, label):
+        self.main.get_by_role("button", name=label).first.click()
+
+    def tab(self, label):
+        self.main.get_by_role("tab", name=label).click()
+        self.settle()
+
+    def expand(self, label):
+        self.main.locator("summary").filter(has_text=label).click()
+        self.settle()
+
+    def choose(self, label, option):
+        box = self.main.get_by_role("combobox", name=label).first
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+        box.blur()
+        self.settle()
+
+    def type(self, label, value):
+        field = self.main.get_by_label(label, exact=True).first
+        field.fill(str(value))
+        field.press("Enter")
+        self.settle()
+
+    def upload(self, path, which=0):
+        self.main.locator("input[type=file]").nth(which).set_input_files(path)
+        self.settle()
+
+    def download(self, label, to):
+        with self.page.expect_download() as started:
+            self.click(label)
+        started.value.save_as(to)
+        return to
+
+    def sees(self, text):
+        expect(self.main.get_by_text(text).locator("visible=true").first).to_be_visible()
+
+    def text(self):
+        self.settle()
+        expect(self.page.get_by_test_id("stException")).to_have_count(0, timeout=1000)
+        return self.main.inner_text()
+
+    def run_demo_study(self):
+        self.click("Suspected PE")
+        self.click("Select variables")
+        self.click("Run the search")
+        self.sees("in unseen patients")
+
+    def screenshot(self, path):
+        """The whole page, which scrolls inside the window."""
+        self.settle()
+        size = self.page.viewport_size
+        self.page.set_viewport_size(size | {"height": self.main.evaluate("e => e.scrollHeight")})
+        self.page.wait_for_timeout(700)
+        self.page.screenshot(path=path)
+        self.page.set_viewport_size(size)

@@ -1,0 +1,58 @@
+import re
+
+from benchmarks.honesty import planted_frame
+from fsdash import load_model
+
+
+def test_from_sample_to_results_and_a_refit(dashboard, tmp_path):
+    dashboard.run_demo_study()
+    dashboard.click("See the results")
+    dashboard.sees("How often was each variable chosen?")
+    assert "Synthetic data" in dashboard.text()
+    dashboard.tab("Curves")
+    dashboard.sees("Decision curve")
+    dashboard.tab("Baselines and optimism")
+    dashboard.sees("Only the figure for unseen patients is performance")
+    dashboard.tab("At a threshold")
+    before = re.search(r"Sensitivity\s+([\d.]+)%", dashboard.text())[1]
+    dashboard.main.get_by_role("slider").press("End")
+    dashboard.sees("not defined")
+    assert float(re.search(r"Sensitivity\s+([\d.]+)%", dashboard.text())[1]) < float(before)
+    dashboard.tab("Variables")
+    dashboard.type("Panel size", 3)
+    dashboard.click("Refit at this size")
+    dashboard.sees("This panel of 3 variables")
+    dashboard.go("Patient")
+    assert len(load_model(dashboard.download("Save the model", tmp_path / "m")).names) == 3
+
+
+def test_a_run_survives_a_page_change_and_a_refresh_until_cancelled(dashboard):
+    dashboard.click("Suspected PE")
+    dashboard.click("Select variables")
+    dashboard.expand("other settings")
+    dashboard.type("Panels to try in each search", 900_000)
+    dashboard.click("Run the search")
+    dashboard.sees("D-dimer")
+    dashboard.go("Cohort")
+    dashboard.go("Select")
+    dashboard.page.reload()
+    dashboard.sees("Best panel so far")
+    dashboard.click("Cancel")
+    dashboard.sees("It was cancelled")
+
+
+def test_bad_input_is_named_and_the_work_stays(dashboard, tmp_path):
+    (tmp_path / "empty.csv").write_text("\n")
+    frame = planted_frame(60, 3).assign(y=["ill"] * 6 + ["well"] * 54)
+    frame.to_csv(tmp_path / "small.csv", index=False)
+    dashboard.upload(tmp_path / "small.csv")
+    dashboard.choose("Outcome", "y")
+    dashboard.sees("Choose the positive value")
+    dashboard.choose("Positive value", "ill")
+    dashboard.sees("y = ill")
+    dashboard.expand("Open another cohort")
+    dashboard.upload(tmp_path / "empty.csv")
+    dashboard.sees("empty.csv is empty")
+    dashboard.click("Select variables")
+    dashboard.click("Run the search")
+    dashboard.sees("Too few events for 10 folds")
