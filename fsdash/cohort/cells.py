@@ -11,12 +11,15 @@ NO_WORDS = frozenset({"0", "no", "n", "false", "f"})
 
 
 def is_missing(cells: pd.Series) -> Mask:
-    return cells.str.casefold().isin(MISSING_WORDS).to_numpy()
+    marks = cells.str.fullmatch(r"\?+|#.+!")
+    return (cells.str.casefold().isin(MISSING_WORDS) | marks).to_numpy()
 
 
 def to_numbers(cells: pd.Series) -> Floats:
     """NaN where a cell is not a finite number."""
-    numbers = pd.to_numeric(cells, errors="coerce").to_numpy(float)
+    numbers = pd.to_numeric(cells.str.lstrip("<>").str.replace(",", "."), errors="coerce").to_numpy(
+        float
+    )
     return np.where(np.isfinite(numbers), numbers, np.nan)
 
 

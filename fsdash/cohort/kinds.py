@@ -20,6 +20,11 @@ def typed_column(name: str, cells: pd.Series) -> Column:
     numbers = to_numbers(distinct)
     numeric = not np.isnan(numbers[present]).any()
     is_id = bool(ID_HEADING.search(name)) and present.sum() > 2
+    is_id |= (
+        numeric
+        and name == "Column 1"
+        and np.array_equal(numbers[written.codes] - 1, np.arange(len(cells)))
+    )
     if numeric and not is_id and len(np.unique(numbers[present])) != 2:
         return Column(Variable(name, "number"), numbers[written.codes], written)
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import chardet
+import numpy as np
 import pandas as pd
 
+from fsdash.cohort.cells import to_numbers
 from fsdash.cohort.kinds import typed_column
 from fsdash.cohort.table import Table
 from fsdash.errors import InputError
@@ -35,16 +37,27 @@ def parse_table(data: bytes, name: str, options: ReadOptions | None = None) -> T
     options = options or ReadOptions()
     if not data.strip():
         raise InputError(f"{name} is empty.")
-    encoding = options.encoding or _detect_encoding(data, name)
-    try:
-        cells = pd.read_csv(
-            io.BytesIO(data), encoding=encoding, dtype=str, keep_default_na=False, index_col=False
-        )
-    except (pd.errors.ParserError, UnicodeError, LookupError) as error:
-        raise InputError(f"{name} cannot be read as a table: {error}") from error
+    cells = _grid(data, name, options)
+    if np.isnan(to_numbers(cells.iloc[0])).mean() > 0.5:
+        cells.columns = [text or f"Column {at + 1}" for at, text in enumerate(cells.iloc[0])]
+        cells = cells.iloc[1:]
+    else:
+        cells.columns = [f"Column {at + 1}" for at in range(cells.shape[1])]
     if cells.empty:
         raise InputError(f"{name} has a header but no patients.")
     return _typed_table(cells, name, hashlib.sha256(data).hexdigest())
+
+
+def _grid(data: bytes, name: str, options: ReadOptions) -> pd.DataFrame:
+    as_text = {"dtype": str, "keep_default_na": False, "header": None}
+    if data.startswith(b"PK"):
+        return pd.read_excel(io.BytesIO(data), engine="calamine", **as_text)
+    try:
+        text = data.decode(options.encoding or _detect_encoding(data, name))
+        separator = max(",;\t|", key=text.partition("\n")[0].count)
+        return pd.read_csv(io.StringIO(text), sep=separator, **as_text)
+    except (pd.errors.ParserError, UnicodeError, LookupError) as error:
+        raise InputError(f"{name} cannot be read as a table: {error}") from error
 
 
 def table_from_frame(frame: pd.DataFrame, name: str = "data frame") -> Table:
@@ -53,7 +66,7 @@ def table_from_frame(frame: pd.DataFrame, name: str = "data frame") -> Table:
 
 
 def _detect_encoding(data: bytes, name: str) -> str:
-    candidates = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+    candidates = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1254"]
     encoding = chardet.detect(data, include_encodings=candidates, max_bytes=len(data))["encoding"]
     if encoding is None:
         raise InputError(f"{name} is a binary file, not a table. Save it as CSV and try again.")
