@@ -1,0 +1,1 @@
+"""Which variables matter: PermFIT, SHAP, forest ranks and ablation."""
