@@ -48,3 +48,14 @@ class ModelInput:
     @property
     def known_levels(self) -> list[str]:
         return [level for level, seen in zip(self.variable.levels, self.seen, strict=True) if seen]
+
+    @property
+    def usual_text(self) -> str:
+        return " to ".join(map(rounded, self.usual))
+
+
+def rounded(value: float) -> str:
+    """Three figures, or the whole number, and never an exponent."""
+    return np.format_float_positional(
+        value, max(3, len(f"{abs(value):.0f}")), fractional=False, trim="-"
+    )

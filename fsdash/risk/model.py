@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from importlib.metadata import version
 
+from fsdash.arrays import Floats
 from fsdash.cohort.cohort import Cohort, CohortCard
 from fsdash.risk.function import RiskFunction
 from fsdash.risk.inputs import ModelInput
+from fsdash.risk.reliability import Reliability
 from fsdash.selection.settings import SearchSettings
+from fsdash.validation.held_out import HeldOut
 from fsdash.validation.performance import Performance
 
 
@@ -29,15 +32,27 @@ class RiskModel:
     function: RiskFunction
     threshold: float
     card: ModelCard
+    reliability: Reliability | None = None
+    name: str = ""
+    demonstration: bool = False
 
     @classmethod
-    def of(cls, panel: Cohort, function: RiskFunction, card: ModelCard) -> "RiskModel":
+    def of(
+        cls,
+        panel: Cohort,
+        function: RiskFunction,
+        card: ModelCard,
+        held_out: HeldOut | None = None,
+        risks: Floats | None = None,
+    ) -> "RiskModel":
         """`panel` is the training cohort, cut down to the function's variables.
 
+        `risks` are the held-out risks behind `card.held_out`; they give each risk its interval.
         The threshold is the prevalence, where sensitivity plus specificity is expected to peak.
         """
         inputs = tuple(map(ModelInput.of, panel.variables, panel.values.T))
-        return cls(inputs, function, float(panel.outcome.mean()), card)
+        reliability = Reliability.of(held_out, risks) if held_out and risks is not None else None
+        return cls(inputs, function, float(panel.outcome.mean()), card, reliability)
 
     @property
     def names(self) -> list[str]:
