@@ -75,7 +75,9 @@ class Library:
         self._file(listed).unlink(missing_ok=True)
 
     def _keep(self, listed: Listed, model: RiskModel) -> Listed:
-        write_atomically(self._file(listed), MODEL_FORMAT.pack(model))
+        data = MODEL_FORMAT.pack(model)
+        self.workspace.check_room(len(data))
+        write_atomically(self._file(listed), data)
         shelf = self._shelf
         self._write(replace(shelf, saved=shelf.saved | {listed.id: listed}))
         return listed

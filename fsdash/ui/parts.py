@@ -1,10 +1,11 @@
 """Small pieces that make every page look and fail alike."""
 
-import secrets
+import html
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import PurePath
+from pathlib import Path, PurePath
+from string import Template
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import pandas as pd
@@ -13,11 +14,14 @@ import streamlit as st
 from fsdash.cohort.cohort import CohortCard
 from fsdash.errors import InputError
 from fsdash.spreadsheet import csv_bytes
+from fsdash.ui.access import download_tag
 from fsdash.ui.navigation import page_file
 from fsdash.ui.text import plain
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
+
+FIGURE_DOWNLOADS = Template(Path(__file__).with_name("figure_downloads.html").read_text("utf-8"))
 
 
 def next_step(page: str, label: str, *, primary: bool = True) -> None:
@@ -53,8 +57,11 @@ def provenance(card: CohortCard, settings: object = None) -> None:
 
 def show_chart(figure: "go.Figure", name: str, **options: Any) -> Any:
     """`name` is fixed text, unique on the page. It is the alt text, and names downloads."""
-    config = {"displaylogo": False, "toImageButtonOptions": {"filename": name, "scale": 3}}
-    return st.plotly_chart(figure, key=f"chart {name}", alt=name, config=config, **options)
+    config = {"displaylogo": False, "modeBarButtonsToRemove": ["toImage"]}
+    with st.container(gap=None):
+        shown = st.plotly_chart(figure, key=f"chart {name}", alt=name, config=config, **options)
+        st.html(FIGURE_DOWNLOADS.substitute(name=html.escape(name)), unsafe_allow_javascript=True)
+    return shown
 
 
 def show_table(table: pd.DataFrame, name: str, **options: Any) -> Any:
@@ -66,14 +73,11 @@ def show_table(table: pd.DataFrame, name: str, **options: Any) -> Any:
 
 def download(label: str, build: Callable[[], bytes], file_name: str, **options: Any) -> None:
     """`build` runs on the click, outside the page's script, so it must not use `st`."""
-    # Streamlit's download address hashes the name and only part of a large file, so two users'
-    # files of one name could be mixed up.
-    tag = st.session_state.setdefault("download tag", secrets.token_hex(4))
     name = PurePath(file_name.lower().replace(" ", "-"))
     st.download_button(
         label,
         build,
-        file_name=f"{name.stem}-{tag}{name.suffix}",
+        file_name=f"{name.stem}-{download_tag()}{name.suffix}",
         key=f"download {file_name}",
         on_click="ignore",
         icon=":material/download:",
