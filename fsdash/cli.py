@@ -12,8 +12,14 @@ from fsdash.errors import InputError
 
 # Each is a module of fsdash.commands with `add_arguments(parser)` and `run(args) -> Output`.
 COMMANDS = {
+    "inspect": "show how a file is read, and what in it would mislead",
     "select": "choose a panel of variables, and validate it on unseen patients",
     "score": "give each patient in a file a risk, from a saved model",
+    "importance": "test which variables matter beyond chance",
+    "clusters": "find groups of patients enriched for the outcome",
+    "compare": "compare optimizer and classifier pairs on the same folds",
+    "survival": "predict death before a horizon, and the survival time",
+    "host": "serve the dashboard to visitors, each with a temporary workspace",
 }
 
 
@@ -43,7 +49,8 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
-        command.add_argument("--json", action="store_true", help="print one JSON object")
+        if name != "host":
+            command.add_argument("--json", action="store_true", help="print one JSON object")
         # Only the chosen command's module, and so only its libraries, are loaded.
         if name == chosen:
             import_module(f"fsdash.commands.{name}").add_arguments(command)

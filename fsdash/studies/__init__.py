@@ -7,20 +7,36 @@ from fsdash.registry import Entry
 
 @dataclass(frozen=True)
 class Analysis(Entry):
-    """`target` is `run(cohort, settings, runner)`. The others name its two dataclasses.
+    """`target` is `run(cohort, settings, runner)`; the other names are "module:name" too.
 
-    `str(settings)` describes a run in a line. Both dataclasses hold plain data and arrays only.
+    `str(settings)` describes a run in a line. Settings and result hold plain data and arrays.
+    `sections(result)` gives the report's sections.
     """
 
     settings: str = ""
     result: str = ""
+    sections: str = ""
+
+
+def _analysis(name: str, label: str) -> Analysis:
+    package, stem = f"fsdash.studies.{name}", name.title()
+    return Analysis(
+        f"{package}.run:run_{name}",
+        label,
+        settings=f"{package}.settings:{stem}Settings",
+        result=f"{package}.result:{stem}Result",
+        sections=f"fsdash.report.{name}:sections",
+    )
 
 
 ANALYSES = {
-    "select": Analysis(
-        "fsdash.studies.select.run:run_select",
-        "Variable selection",
-        settings="fsdash.studies.select.settings:SelectSettings",
-        result="fsdash.studies.select.result:SelectResult",
-    ),
+    name: _analysis(name, label)
+    for name, label in {
+        "select": "Variable selection",
+        "importance": "Importance",
+        "clusters": "Enriched clusters",
+        "imbalance": "Rare-outcome methods",
+        "compare": "Comparison of methods",
+        "survival": "Survival",
+    }.items()
 }

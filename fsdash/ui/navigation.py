@@ -11,8 +11,18 @@ PAGES = {
         ("search", "Select", "filter_alt"),
         ("results", "Results", "fact_check"),
     ],
+    "Explore": [
+        ("importance", "Importance", "bar_chart"),
+        ("clusters", "Clusters", "bubble_chart"),
+        ("compare", "Compare", "balance"),
+        ("survival", "Survival", "hourglass_top"),
+    ],
     "Use": [
         ("patient", "Patient", "person"),
+        ("batch", "Batch", "groups"),
+        ("models", "Models", "inventory_2"),
+        ("report", "Report", "description"),
+        ("workspace", "Workspace", "folder_open"),
     ],
 }
 STYLE = """<style>
@@ -27,7 +37,8 @@ def page_file(page: str) -> str:
 
 
 def show_navigation() -> None:
-    st.set_page_config("fsdash", ":material/cardiology:", layout="wide", initial_sidebar_state=200)
+    # An emoji, because a Material icon here would be fetched from Google.
+    st.set_page_config("fsdash", "🫁", layout="wide", initial_sidebar_state=200)
     st.html(STYLE)
     sections = {
         section: [

@@ -6,14 +6,13 @@ from typing import Any
 import streamlit as st
 
 from fsdash.cohort.cohort import Cohort, CohortCard
-from fsdash.studies.jobs import JobQueue
 from fsdash.studies.progress import Snapshot
 from fsdash.studies.study import Source, Study
 from fsdash.ui.parts import provenance
+from fsdash.ui.server import JOBS
 from fsdash.ui.session import open_cohort, result_of, workspace
 from fsdash.ui.text import plain
 
-JOBS = JobQueue()
 REDRAW_SECONDS = 0.6
 
 LiveView = Callable[[Study, Snapshot], None]
@@ -101,4 +100,4 @@ def _time_left(snapshot: Snapshot) -> str:
 def duration(seconds: float) -> str:
     if seconds < 90:
         return f"{max(1, round(seconds))} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} hours"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.2g} hours"

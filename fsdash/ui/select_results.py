@@ -9,7 +9,7 @@ from fsdash.arrays import Floats
 from fsdash.charts.performance import auc_chart
 from fsdash.charts.selection import convergence_chart, frequency_chart, size_chart
 from fsdash.studies.select.result import SelectResult
-from fsdash.studies.select.tables import baseline_table, fold_table
+from fsdash.studies.select.tables import baseline_table, fold_table, studies_table
 from fsdash.studies.select.verdict import verdict
 from fsdash.studies.study import Study
 from fsdash.ui import performance
@@ -117,3 +117,13 @@ def baselines_and_optimism(result: SelectResult) -> None:
         unseen = np.mean([fold.accuracy_at_own_cut for fold in result.folds])
         text += f" Its accuracy, the papers' measure, went from **{own:.1%}** to **{unseen:.1%}**."
     st.markdown(f"{text} Only the figure for unseen patients is performance.")
+
+
+def side_by_side(results: list[SelectResult]) -> None:
+    aucs = {f"Study {number}": each.performance.auc for number, each in enumerate(results, 1)}
+    show_chart(auc_chart(aucs), "AUC of each study")
+    show_table(studies_table(results), "Studies side by side")
+    st.caption(
+        "A paired difference is given for studies of the same patients, event and folds. "
+        "The best of several studies owes part of its lead to luck."
+    )

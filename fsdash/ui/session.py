@@ -12,6 +12,7 @@ from fsdash.studies.study import Source, Study
 from fsdash.studies.workspace import Workspace
 from fsdash.ui.access import workspace_folder
 from fsdash.ui.parts import nothing_yet
+from fsdash.ui.server import LIMITS
 
 T = TypeVar("T")
 
@@ -22,7 +23,8 @@ def workspace() -> Workspace:
         if folder is None:
             st.error("fsdash needs a cookie to find your work. Allow cookies, and reload the page.")
             st.stop()
-        st.session_state.workspace = Workspace(folder)
+        st.session_state.workspace = Workspace(folder, LIMITS)
+    st.session_state.workspace.mark_used()
     return st.session_state.workspace
 
 

@@ -8,7 +8,9 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
+import psutil
 from playwright.sync_api import expect, sync_playwright
 
 from fsdash.paths import APP_ROOT
@@ -30,7 +32,7 @@ def serve(home, *, hosted=False, port=None, launcher=None, **settings):
             f"--port={port}",
             "--no-browser",
         ]
-    os.makedirs(home, exist_ok=True)  # noqa: PTH103
+    Path(home).mkdir(parents=True, exist_ok=True)
     environment = os.environ | {"FSDASH_HOME": str(home)} | settings
     output = subprocess.DEVNULL if hosted else subprocess.PIPE
     server = subprocess.Popen(command, env=environment, cwd=home, stdout=output, text=True)
@@ -60,6 +62,15 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline, "timed out"
         time.sleep(0.05)
+
+
+def all_gone(processes):
+    """A zombie has ended; it only waits for someone to collect it."""
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                return False
+    return True
 
 
 @contextmanager
@@ -135,8 +146,9 @@ class Dashboard:
 
     def text(self):
         self.settle()
-        expect(self.page.get_by_test_id("stException")).to_have_count(0, timeout=1000)
-        return self.main.inner_text()
+        text = self.main.inner_text()
+        assert "An internal error occurred" not in text, text
+        return text
 
     def run_demo_study(self):
         self.click("Suspected PE")

@@ -68,7 +68,9 @@ def run_select(
     return SelectResult(
         settings=settings,
         variables=cohort.names,
-        model=RiskModel.of(cohort.only(np.flatnonzero(search.panel)), function, card),
+        model=RiskModel.of(
+            cohort.only(np.flatnonzero(search.panel)), function, card, held_out, risks
+        ),
         final_search=search,
         held_out=held_out,
         risks=risks,

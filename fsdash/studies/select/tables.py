@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from fsdash.studies.select.result import SelectResult
+from fsdash.validation.performance import compare
 from fsdash.validation.ranking import auc
 from fsdash.validation.threshold import confusion_metrics
 from fsdash.validation.wording import METRICS
@@ -52,3 +53,30 @@ def fold_table(result: SelectResult, threshold: float | None = None) -> pd.DataF
             }
         )
     return pd.DataFrame(rows).round(3)
+
+
+def studies_table(results: list[SelectResult]) -> pd.DataFrame:
+    first = results[0]
+
+    def gain(result: SelectResult) -> str:
+        same_split = all(
+            map(np.array_equal, vars(result.held_out).values(), vars(first.held_out).values())
+        )
+        if result is first or result.cohort.digest != first.cohort.digest or not same_split:
+            return ""
+        return compare(
+            first.held_out, result.risks, first.risks, first.settings.seed
+        ).auc_gain.compact()
+
+    return pd.DataFrame(
+        {
+            "Study": number,
+            "AUC (95% CI)": result.performance.auc.compact(),
+            "AUC minus study 1": gain(result),
+            "Variables": len(result.panel),
+            "Settings": str(result.settings),
+            "Cohort": str(result.cohort),
+            "Panel": ", ".join(result.panel),
+        }
+        for number, result in enumerate(results, 1)
+    )

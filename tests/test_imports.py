@@ -1,0 +1,54 @@
+"""Data flows one way: file -> Cohort -> study -> result -> chart -> page."""
+
+import ast
+
+import pytest
+
+from fsdash.paths import APP_ROOT
+
+# A package may import those in earlier layers and in its own. Top-level modules come first.
+LAYERS = [
+    {"swarm"},
+    {"cohort", "validation"},
+    {"learners"},
+    {"selection"},
+    {"risk"},
+    {"importance", "subgroups"},
+    {"studies"},
+    {"charts"},
+    # A report gives the command that reproduces it, and a command can write a report.
+    {"report", "commands", "cli", "__main__"},
+    {"ui"},
+]
+DEPTH = {package: depth for depth, layer in enumerate(LAYERS, 1) for package in layer}
+ONLY_IN = {"streamlit": {"ui"}, "plotly": {"charts", "report", "ui"}}
+
+
+def imports():
+    for file in (APP_ROOT / "fsdash").rglob("*.py"):
+        package = file.relative_to(APP_ROOT).parts[1].removesuffix(".py")
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from ((file, package, alias.name.split(".")) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                for alias in node.names:
+                    yield file, package, [*node.module.split("."), alias.name]
+
+
+def test_every_package_has_a_layer():
+    assert {init.parent.name for init in APP_ROOT.glob("fsdash/*/__init__.py")} <= set(DEPTH)
+
+
+def test_no_package_imports_a_later_one():
+    backward = [
+        (str(file), ".".join(name))
+        for file, package, name in imports()
+        if name[0] == "fsdash" and len(name) > 1 and DEPTH.get(name[1], 0) > DEPTH.get(package, 0)
+    ]
+    assert backward == []
+
+
+@pytest.mark.parametrize("library", ONLY_IN)
+def test_numerical_code_draws_nothing(library):
+    users = {package for _, package, name in imports() if name[0] == library}
+    assert users <= ONLY_IN[library]
