@@ -101,9 +101,12 @@ class Dashboard:
         self.page.wait_for_timeout(300)
         self.page.locator("[data-test-script-state='notRunning']").wait_for()
 
-    def go(self, title):
+    def open(self, title):
         link = self.page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True)
         link.evaluate("label => label.closest('a').click()")
+
+    def go(self, title):
+        self.open(title)
         self.settle()
 
     def click(self, label):
