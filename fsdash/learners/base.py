@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
@@ -24,13 +24,19 @@ class Learner(ClassifierMixin, BaseEstimator, ABC):
     """A two-class scikit-learn classifier whose whole fitted state is a dict of arrays.
 
     Fitted and saved models score through the same `scores`, so they cannot disagree.
-    A score above 0 favours the event.
+    A score above 0 makes the event more likely than not. `predict` cuts at the prevalence
+    instead, so that it does not miss every case of a rare outcome.
     """
 
     # Whether the weights hold training rows, which must then stay out of default exports.
     keeps_patient_rows: ClassVar[bool] = False
     # A larger cohort is sampled down to this for the search. The final fit uses every row.
     search_rows: ClassVar[int] = 5000
+    # Whether `estimate` is too bold or too shy to judge as a risk until it is rescaled.
+    needs_rescaling: ClassVar[bool] = False
+    # Settings that a swarm may tune with the panel, each with its range as powers of 2.
+    # The subset scorer must read them afresh at each call.
+    tunable: ClassVar[dict[str, tuple[int, int]]] = {}
 
     @classmethod
     def for_preset(cls, preset: str) -> "Learner":
@@ -48,6 +54,10 @@ class Learner(ClassifierMixin, BaseEstimator, ABC):
     def estimate(self, scores: Floats) -> Floats:
         """Scores on the outcome's 0 to 1 scale, uncalibrated. By default they are log-odds."""
         return expit(scores)
+
+    def cut(self, prevalence: float) -> float:
+        """The score of a patient at average risk."""
+        return float(logit(prevalence))
 
     def tuning_grid(self) -> list[dict[str, Any]]:
         """Settings to try on the chosen panel."""
@@ -79,12 +89,15 @@ class Learner(ClassifierMixin, BaseEstimator, ABC):
                 f"Only binary classification is supported; y has {len(self.classes_)} class(es)."
             )
         self.check_size(len(outcome))
-        self.weights_ = self.train(inputs, outcome)
+        self.weights_, self.cut_ = self.train(inputs, outcome), self.cut(outcome.mean())
         return self
 
-    def decision_function(self, X: Any) -> Floats:
+    def fitted_scores(self, X: Any) -> Floats:
         check_is_fitted(self)
         return self.scores(self.weights_, validate_data(self, X, dtype=np.float64, reset=False))
+
+    def decision_function(self, X: Any) -> Floats:
+        return self.fitted_scores(X) - self.cut_
 
     def predict(self, X: Any) -> Indices:
         favours_event = self.decision_function(X) > 0
@@ -101,6 +114,9 @@ class MarginLearner(Learner):
 
     def estimate(self, scores: Floats) -> Floats:
         return (scores + 1) / 2
+
+    def cut(self, prevalence: float) -> float:
+        return 2 * prevalence - 1
 
 
 def one_by_one(score_subset: Callable[[Mask], Floats]) -> SubsetScorer:

@@ -5,8 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from fsdash.arrays import Floats
+from fsdash.errors import InputError
 
-BLOCK_CELLS = 4_000_000
+BLOCK_CELLS = 1_000_000
 
 
 def squared_distances(left: Floats, right: Floats, scale: float = 1.0) -> Floats:
@@ -31,3 +32,19 @@ def in_blocks(score: Callable[[Floats], Floats], inputs: Floats, width: int) -> 
     """Score a few rows at a time, where each row needs `width` cells of memory."""
     step = max(1, BLOCK_CELLS // width)
     return np.concatenate([score(inputs[at : at + step]) for at in range(0, len(inputs), step)])
+
+
+def kernel_sum(weights: dict[str, Floats], inputs: Floats) -> Floats:
+    """Each input's kernel with the stored `rows`, weighted by their `coefficients`."""
+    rows, gamma = weights["rows"], float(weights["gamma"])
+    return in_blocks(
+        lambda block: rbf_kernel(block, rows, gamma) @ weights["coefficients"], inputs, len(rows)
+    )
+
+
+def refuse_over(most: int, rows: int, method: str) -> None:
+    if rows > most:
+        raise InputError(
+            f"{method} compares every pair of patients, and takes at most {most:,}; "
+            f"this cohort has {rows:,}. Use KELM with the recommended preset."
+        )

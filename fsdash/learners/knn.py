@@ -1,4 +1,4 @@
-"""k nearest neighbours."""
+"""k nearest neighbours, plain and fuzzy."""
 
 from typing import Any
 
@@ -22,6 +22,7 @@ class NearestNeighbours(MarginLearner):
 
     keeps_patient_rows = True
     search_rows = 1500
+    needs_rescaling = True
 
     def __init__(self, neighbours: int = 15) -> None:
         self.neighbours = neighbours
@@ -38,10 +39,17 @@ class NearestNeighbours(MarginLearner):
         rows, which = np.unique(inputs, axis=0, return_inverse=True)
         counts = np.column_stack([np.bincount(which, outcome), np.bincount(which)])
         neighbours = min(self.neighbours, len(outcome))
-        return {"rows": rows, "counts": counts, "neighbours": np.array(neighbours)}
+        weights = {"rows": rows, "counts": counts, "neighbours": np.array(neighbours)}
+        softness = self.softness_at(inputs.shape[1])
+        return weights if softness is None else weights | {"softness": np.array(softness)}
+
+    def softness_at(self, width: int) -> float | None:
+        """A vote weighs 1 / (squared distance + this). With None, all votes are equal."""
+        return None
 
     @staticmethod
     def scores(weights: Weights, inputs: Floats) -> Floats:
+        softness = float(weights["softness"]) if "softness" in weights else None
         rows, counts, neighbours = weights["rows"], weights["counts"], int(weights["neighbours"])
         enough = min(neighbours, len(rows))
 
@@ -52,7 +60,7 @@ class NearestNeighbours(MarginLearner):
             order = near.argsort()
             reached = counts[np.take_along_axis(nearest, order, 1), 1].cumsum(1) >= neighbours
             radius = np.take_along_axis(near, order, 1)[np.arange(len(block)), reached.argmax(1)]
-            return _vote(distances, radius, counts)
+            return _vote(distances, radius, counts, softness)
 
         distinct, which = np.unique(inputs, axis=0, return_inverse=True)
         return in_blocks(score, distinct, len(rows))[which]
@@ -65,16 +73,46 @@ class NearestNeighbours(MarginLearner):
         def score(columns: Mask) -> Floats:
             chosen = np.ascontiguousarray(columns_first[columns].T)
             held_out = np.empty(len(outcome), np.float32)
+            softness = self.softness_at(chosen.shape[1])
             for train, test, voters in splits:
                 distances = squared_distances(chosen[test], chosen[train])
                 last = min(self.neighbours, len(train)) - 1
-                held_out[test] = _vote(distances, np.partition(distances, last)[:, last], voters)
+                radius = np.partition(distances, last)[:, last]
+                held_out[test] = _vote(distances, radius, voters, softness)
             return held_out
 
         return one_by_one(score)
 
 
-def _vote(distances: Floats, radius: Floats, counts: Floats) -> Floats:
-    within = np.less_equal(distances, radius[:, None] + TIE, out=distances, casting="unsafe")
-    events, voters = (within @ counts).T
+class FuzzyNeighbours(NearestNeighbours):
+    """Keller et al. 1985, with m = 2 and each training patient wholly in its own class.
+
+    As published, one identical patient takes all the weight. `softness` is added to the mean
+    squared difference to prevent that.
+    """
+
+    def __init__(self, neighbours: int = 31, softness: float = 0.1) -> None:
+        self.neighbours = neighbours
+        self.softness = softness
+
+    @classmethod
+    def for_preset(cls, preset: str) -> Learner:
+        return cls(neighbours=5, softness=0) if preset == "paper" else cls()
+
+    def softness_at(self, width: int) -> float:
+        return self.softness * width
+
+
+def _vote(distances: Floats, radius: Floats, counts: Floats, softness: float | None) -> Floats:
+    """Overwrites `distances`."""
+    if softness is None:
+        votes = np.less_equal(distances, radius[:, None] + TIE, out=distances, casting="unsafe")
+    else:
+        within = distances <= radius[:, None] + TIE
+        if softness:
+            distances += softness
+        else:
+            distances[distances < TIE] = TIE**3
+        votes = np.divide(within, distances, out=distances)
+    events, voters = (votes @ counts).T
     return 2 * events / voters - 1

@@ -1,6 +1,6 @@
 """Logistic regression with a ridge penalty."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -15,6 +15,8 @@ SMALL_STEP = 0.02
 
 
 class Logistic(Learner):
+    tunable: ClassVar = {"C": (-6, 2)}
+
     def __init__(self, C: float = 0.1) -> None:
         self.C = C
 

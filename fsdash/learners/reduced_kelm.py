@@ -1,6 +1,7 @@
 """KELM on a few averaged centres: linear in the number of patients, and holding none of them."""
 
-from typing import Any
+from itertools import product
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy.special import expit
@@ -15,6 +16,7 @@ from fsdash.validation.folds import InnerFolds
 
 FEWEST_PATIENTS_A_CENTRE = 5
 CENTRE_SAMPLE = 2000
+FINAL_CENTRES = 48
 # How much each part may count, beside the straight-line term of each column.
 BEND_WEIGHT = 0.5
 KERNEL_WEIGHT = 6.0
@@ -30,6 +32,8 @@ class ReducedKELM(MarginLearner):
     has a `logistic` output, because least squares bends to follow the risk's S-curve, and after
     calibration that overstates low risks.
     """
+
+    tunable: ClassVar = {"C": (-9, -4), "gamma": (-3, 1)}
 
     def __init__(
         self,
@@ -50,13 +54,17 @@ class ReducedKELM(MarginLearner):
         return ExactKELM() if preset == "paper" else cls()
 
     def tuning_grid(self) -> list[dict[str, Any]]:
-        return [{"C": C, "gamma": g, "centres": 48} for C in (0.007, 0.02) for g in (0.3, 0.6)]
+        pairs = product((0.007, 0.02), (0.3, 0.6))
+        return [{"C": C, "gamma": gamma, "centres": FINAL_CENTRES} for C, gamma in pairs]
 
     def final_form(self) -> Learner:
-        return clone(self).set_params(logistic=True)
+        return clone(self).set_params(logistic=True, centres=FINAL_CENTRES)
 
     def estimate(self, scores: Floats) -> Floats:
         return expit(scores) if self.logistic else super().estimate(scores)
+
+    def cut(self, prevalence: float) -> float:
+        return (Learner.cut if self.logistic else MarginLearner.cut)(self, prevalence)
 
     def train(self, inputs: Floats, outcome: Indices) -> Weights:
         centres = self.place_centres(inputs)

@@ -49,14 +49,14 @@ def search_and_fit(
     search = search_panel(
         learner, design, train.outcome, train.patients, locked, settings, seed, watch
     )
-    return search, _fit(train, encoder, design, search.panel, locked, settings, seed)
+    return search, _fit(train, encoder, design, search.panel, locked, settings, seed, search.tuned)
 
 
 def fit_panel(train: Cohort, panel: Mask, settings: SearchSettings, seed: int) -> FittedPanel:
     """A model of a panel that was chosen some other way, or of all variables."""
     encoder = Encoder.fit(train.variables, train.values, settings.method.scaling)
     locked = locked_mask(train.names, settings)
-    return _fit(train, encoder, encoder.apply(train.values), panel, locked, settings, seed)
+    return _fit(train, encoder, encoder.apply(train.values), panel, locked, settings, seed, {})
 
 
 def _fit(
@@ -67,10 +67,11 @@ def _fit(
     locked: Mask,
     settings: SearchSettings,
     seed: int,
+    tuned: dict[str, float],
 ) -> FittedPanel:
-    learner = make_learner(settings.classifier, settings.preset, seed)
+    learner = make_learner(settings.classifier, settings.preset, seed).set_params(**tuned)
     chosen = design.only(panel)
-    if settings.method.guided:
+    if settings.method.guided and not tuned:
         learner = _tuned(learner, chosen, train, settings, seed)
     learner = learner.final_form()
     function = RiskFunction(
@@ -89,10 +90,10 @@ def _tuned(
     rows = case_control_sample(train.outcome, learner.search_rows, seed)
     design, outcome = design.take(rows), train.outcome[rows]
     folds = InnerFolds.of(outcome, train.patients[rows], seed)
-    whole = np.ones((1, design.variables), bool)
+    whole, fitness = np.ones((1, design.variables), bool), settings.method.fitness_for(learner)
     return min(
         (clone(learner).set_params(**trial) for trial in learner.tuning_grid()),
-        key=lambda each: Objective(each, design, outcome, folds, settings.method.fitness)(whole)[0],
+        key=lambda each: Objective(each, design, outcome, folds, fitness)(whole)[0],
         default=learner,
     )
 

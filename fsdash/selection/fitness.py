@@ -23,6 +23,19 @@ def brier_fitness(estimates: Floats, outcome: Indices, sizes: Indices, variables
     return 1 - skill * np.exp(-np.sign(skill) * COST_OF_A_VARIABLE * sizes)
 
 
+def rescaled_brier_fitness(
+    estimates: Floats, outcome: Indices, sizes: Indices, variables: int
+) -> Floats:
+    """After the best rising line, as the final model's calibration will allow.
+
+    Otherwise a noisy classifier does best by choosing variables that say nothing.
+    """
+    centred = estimates - estimates.mean(axis=1, keepdims=True)
+    spread = np.einsum("ij,ij->i", centred, centred) + 1e-12
+    slopes = np.maximum(centred @ (outcome - outcome.mean()), 0) / spread
+    return brier_fitness(outcome.mean() + slopes[:, None] * centred, outcome, sizes, variables)
+
+
 def error_fitness(estimates: Floats, outcome: Indices, sizes: Indices, variables: int) -> Floats:
     errors = np.count_nonzero((estimates > 0.5) != (outcome == 1), axis=1) / len(outcome)
     return 0.99 * errors + 0.01 * sizes / variables

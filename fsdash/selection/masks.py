@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsdash.arrays import Floats, Indices, Mask
+from fsdash.swarm.base import s_shaped
 
 # Positions stay within this of 0, where a variable's chance runs from 0.25% to 99.75%.
 REACH = 3.0
@@ -23,15 +24,19 @@ class PanelSpace:
         return min(self.most - int(self.locked.sum()), len(self.free))
 
     def draw(self, positions: Floats, rng: np.random.Generator) -> Mask:
-        """The S-shaped rule of Su et al. (eq. 8-9), repaired by the largest coordinates."""
-        chosen = np.tanh(positions) >= rng.uniform(-1, 1, positions.shape)
+        return self.panels(s_shaped(positions, rng), positions, rng)
+
+    def panels(self, chosen: Mask, positions: Floats, rng: np.random.Generator) -> Mask:
+        """`chosen` is repaired in place, by the largest coordinates, if too full or empty."""
         sizes, room = chosen.sum(axis=1), self.room
-        if sizes.max() > room:
+        empty = (sizes == 0) & ~self.locked.any()
+        if sizes.max() > room or empty.any():
             # Clipped coordinates tie; without the jitter the first columns would always win.
-            strength = np.where(chosen, positions + 1e-6 * rng.random(positions.shape), -np.inf)
-            np.put_along_axis(chosen, np.argpartition(-strength, room)[:, room:], False, axis=1)
-        if sizes.min() == 0 and not self.locked.any():
-            chosen[sizes == 0, positions[sizes == 0].argmax(axis=1)] = True
+            strength = positions + 1e-6 * rng.random(positions.shape)
+            chosen[empty, strength[empty].argmax(axis=1)] = True
+            if sizes.max() > room:
+                weakest = np.argpartition(np.where(chosen, -strength, np.inf), room)[:, room:]
+                np.put_along_axis(chosen, weakest, False, axis=1)
         panels = np.repeat(self.locked[None], len(positions), axis=0)
         panels[:, self.free] = chosen
         return panels

@@ -1,8 +1,8 @@
-"""The search loop. It owns the budget and the progress reports for every optimizer."""
+"""One search for a panel, from training rows to the answer and its progress reports."""
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -11,18 +11,17 @@ from fsdash.cohort.encoding import Design
 from fsdash.cohort.table import listing, name_key
 from fsdash.errors import InputError
 from fsdash.learners.base import Learner
-from fsdash.selection.masks import REACH, PanelSpace, leading
+from fsdash.selection.dials import NO_DIALS, Dials
+from fsdash.selection.masks import PanelSpace, leading
 from fsdash.selection.objective import Objective
 from fsdash.selection.relevance import rank_variables
 from fsdash.selection.settings import SearchSettings
-from fsdash.swarm import optimizer_class
-from fsdash.validation.folds import InnerFolds, case_control_sample, derived_seed
+from fsdash.selection.swarming import run_swarm
+from fsdash.validation.folds import InnerFolds, case_control_sample
 from fsdash.validation.ranking import auc
 
 GUIDED_CANDIDATES = 100
 GUIDED_MOST_VARIABLES = 30
-TRIAL_SIZES = (1, 2, 3, 4, 6, 8, 10, 12, 15, 18, 22, 26, 30)
-START_SPREAD = 0.5
 
 
 @dataclass(frozen=True)
@@ -45,6 +44,7 @@ class Search:
     own_accuracy: float
     subsets_scored: int
     seconds: float
+    tuned: dict[str, float] = field(default_factory=dict)  # the classifier's settings, if searched
 
     @property
     def panel(self) -> Mask:
@@ -82,27 +82,29 @@ def search_panel(
     rows = case_control_sample(outcome, learner.search_rows, seed)
     design, outcome = design.take(rows), outcome[rows]
     folds = InnerFolds.of(outcome, patients[rows], seed)
-    objective = Objective(learner, design, outcome, folds, settings.method.fitness)
     ranked = rank_variables(design, outcome, locked)
     space = _space(ranked, locked, settings)
+    dials = Dials.of(learner) if settings.tunes and space.room else NO_DIALS
+    fitness = settings.method.fitness_for(learner)
+    objective = Objective(learner, design, outcome, folds, fitness, dials)
     spent: list[int] = []
     best: list[float] = []
 
-    def score(panels: Mask) -> Floats:
-        fitness = objective(panels)
+    def score(panels: Mask, notches: Indices | None) -> Floats:
+        fitness = objective(panels, notches)
         spent.append(len(panels) + (spent[-1] if spent else 0))
         best.append(objective.best_fitness)
         watch(SearchTrace(spent, best, np.flatnonzero(objective.best_panel).tolist()))
         return fitness
 
     if space.room:
-        _run_swarm(score, space, ranked, settings, seed)
+        run_swarm(score, space, dials, ranked, settings, seed)
     else:
-        score(locked[None])
-    panel = objective.consensus(space.most) if settings.method.guided else objective.best_panel
+        score(locked[None], None)
+    panel, notches = objective.consensus(space.most) if settings.method.guided else objective.best
     order = ranked[np.argsort(~panel[ranked], kind="stable")]
     size = min(settings.panel_size or int(panel.sum()), len(order))
-    own = objective.scores(leading(order, size)[None])[0]
+    own = objective.scores(leading(order, size)[None], notches[None])[0]
     sensitivity, specificity = (own[outcome == 1] > 0).mean(), (own[outcome == 0] <= 0).mean()
     return Search(
         order=order,
@@ -112,6 +114,7 @@ def search_panel(
         own_accuracy=float(prevalence * sensitivity + (1 - prevalence) * specificity),
         subsets_scored=objective.subsets_scored,
         seconds=time.perf_counter() - started,
+        tuned=dials.settings(notches),
     )
 
 
@@ -121,32 +124,3 @@ def _space(ranked: Indices, locked: Mask, settings: SearchSettings) -> PanelSpac
         return PanelSpace(np.sort(free), locked, settings.max_variables or len(locked))
     most = settings.max_variables or GUIDED_MOST_VARIABLES + int(locked.sum())
     return PanelSpace(free[: max(GUIDED_CANDIDATES, most)], locked, most)
-
-
-def _run_swarm(
-    score: Callable[[Mask], Floats],
-    space: PanelSpace,
-    ranked: Indices,
-    settings: SearchSettings,
-    seed: int,
-) -> None:
-    rng = np.random.default_rng(derived_seed(seed, 0))
-    width, budget, start = len(space.free), settings.budget, None
-    if settings.method.guided:
-        # Find how many top-ranked variables do best, and scatter the swarm around that panel.
-        sizes = [size for size in TRIAL_SIZES if size <= space.room]
-        sizes = sizes[:: -(-2 * len(sizes) // budget)]
-        trials = [score(leading(ranked, int(space.locked.sum()) + size)[None]) for size in sizes]
-        centre = np.log((sizes[np.argmin(trials)] + 0.5) / np.arange(1, width + 1))
-        start = centre + START_SPREAD * rng.standard_normal((settings.population, width))
-        budget -= len(sizes)
-    optimizer = optimizer_class(settings.optimizer)(
-        np.full(width, -REACH),
-        np.full(width, REACH),
-        population=settings.population,
-        budget=budget,
-        seed=derived_seed(seed, 1),
-        start=start,
-    )
-    while not optimizer.finished:
-        optimizer.tell(score(space.draw(optimizer.ask(), rng)))

@@ -23,8 +23,9 @@ class SwarmSelector(SelectorMixin, BaseEstimator):
     """Selects columns for a two-class outcome by swarm search.
 
     Columns are numeric, in any units, and may hold NaN. `locked` takes column names or positions.
-    After `fit`, `support_` is the panel and `search_` holds the convergence trace. The search's
-    own score is optimistic: cross-validate the whole Pipeline to learn its performance.
+    After `fit`, `support_` is the panel and `search_` holds the convergence trace and any tuned
+    settings. The search's own score is optimistic: cross-validate the whole Pipeline to learn its
+    performance.
     """
 
     def __init__(
@@ -37,6 +38,7 @@ class SwarmSelector(SelectorMixin, BaseEstimator):
         evaluations: int | None = None,
         locked: Sequence[str | int] = (),
         max_variables: int | None = None,
+        tune: bool | None = None,
         random_state: int = 0,
     ) -> None:
         self.optimizer = optimizer
@@ -46,6 +48,7 @@ class SwarmSelector(SelectorMixin, BaseEstimator):
         self.evaluations = evaluations
         self.locked = locked
         self.max_variables = max_variables
+        self.tune = tune
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:

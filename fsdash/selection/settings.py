@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from fsdash.learners import CLASSIFIERS
+from fsdash.learners import CLASSIFIERS, TUNABLE
+from fsdash.learners.cost import cost_of
 from fsdash.registry import look_up
-from fsdash.selection.fitness import Fitness, brier_fitness, error_fitness
+from fsdash.selection.fitness import Fitness, brier_fitness, error_fitness, rescaled_brier_fitness
 from fsdash.settings import check_ranges
 from fsdash.swarm import OPTIMIZERS
 
 if TYPE_CHECKING:
     from fsdash.cohort.encoding import Scaling
+    from fsdash.learners.base import Learner
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,10 @@ class Preset:
     evaluations: int
     # Start from ranked variables, take the consensus of the best panels, and tune on it.
     guided: bool
+
+    def fitness_for(self, learner: "Learner") -> Fitness:
+        rescale = self.fitness is brier_fitness and learner.needs_rescaling
+        return rescaled_brier_fitness if rescale else self.fitness
 
 
 PRESETS = {
@@ -56,7 +62,10 @@ RANGES: dict[str, tuple[float, float]] = {
 
 @dataclass(frozen=True)
 class SearchSettings:
-    """`max_variables` caps the search. `panel_size` cuts or extends its answer to that size."""
+    """`max_variables` caps the search. `panel_size` cuts or extends its answer to that size.
+
+    `tune` searches the classifier's C and gamma along with the panel. By default only STSSA does.
+    """
 
     preset: str = "recommended"
     optimizer: str = "ssacs"
@@ -66,6 +75,7 @@ class SearchSettings:
     locked: tuple[str, ...] = ()
     max_variables: int | None = None
     panel_size: int | None = None
+    tune: bool | None = None
 
     def __post_init__(self) -> None:
         look_up(PRESETS, self.preset, "preset")
@@ -79,8 +89,24 @@ class SearchSettings:
 
     @property
     def budget(self) -> int:
-        return self.evaluations or self.method.evaluations
+        """By default a slow classifier gets fewer evaluations. No clock plays a part."""
+        share = cost_of(self.classifier, self.preset).budget_share
+        return self.evaluations or round(share * self.method.evaluations)
+
+    @property
+    def tunes(self) -> str:
+        """What is tuned along with the panel, in words; empty if nothing is."""
+        wanted = self.optimizer == "stssa" if self.tune is None else self.tune
+        return TUNABLE.get(self.classifier, "") if wanted else ""
 
     def __str__(self) -> str:
         pair = f"{OPTIMIZERS[self.optimizer].label} with {CLASSIFIERS[self.classifier].label}"
-        return f"{pair}, {self.preset} preset"
+        tuning = f", tuning {self.tunes}" if self.tunes else ""
+        return f"{pair}{tuning}, {self.preset} preset"
+
+
+PAPER_PAIRS = {
+    "bSSACS-KELM": SearchSettings("paper", "ssacs", "kelm"),
+    "STSSA-KELM": SearchSettings("paper", "stssa", "kelm"),
+    "Squirrel with naive Bayes": SearchSettings("paper", "squirrel", "naive-bayes"),
+}
