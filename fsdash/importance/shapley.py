@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fsdash.arrays import Floats
+from fsdash.arrays import Floats, Indices
 
 # Every coalition of up to 9 variables fits in this, and their values are then exact.
 COALITIONS = 512
@@ -37,6 +37,7 @@ def shap_values(
     seed: int = 0,
     weights: Floats | None = None,
     coalitions: int = COALITIONS,
+    owners: Indices | None = None,
 ) -> Explanation:
     """Explain `rows` against `background`, whose mean risk (by `weights`) is the base.
 
@@ -44,20 +45,23 @@ def shap_values(
     model-agnostic explainer that compiles nothing at its first call. It is shown only which
     variables are the patient's own, so that one set of coalitions serves every row, and a
     missing value is a value like any other.
+
+    Where a variable has several columns, `owners` gives each column's variable.
     """
     from shap import KernelExplainer
 
-    count = rows.shape[1]
+    owners = np.arange(rows.shape[1]) if owners is None else owners
+    count = int(owners.max()) + 1
 
     def mean_risks(coalition_rows: Floats) -> Floats:
-        own = coalition_rows.astype(bool)
+        own = coalition_rows.astype(bool)[:, owners]
         means = np.empty(len(own) * len(rows))
         step = max(1, BLOCK_CELLS // background.size)
         for start in range(0, len(means), step):
             pairs = np.arange(start, min(start + step, len(means)))
             coalition, row = np.divmod(pairs, len(rows))
             mixed = np.where(own[coalition, None], rows[row, None], background)
-            risks = risk(mixed.reshape(-1, count)).reshape(len(pairs), -1)
+            risks = risk(mixed.reshape(-1, len(owners))).reshape(len(pairs), -1)
             means[pairs] = np.average(risks, axis=1, weights=weights)
         return means.reshape(len(own), len(rows))
 

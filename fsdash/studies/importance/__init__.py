@@ -1,0 +1,1 @@
+"""Which variables matter, by PermFIT and by the methods that it is seen beside."""
