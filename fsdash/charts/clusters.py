@@ -1,0 +1,115 @@
+"""Clusters: their rates, their profiles and their map. `customdata[0]` is a mark's cluster."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from fsdash.charts import style
+from fsdash.charts.style import GREY, REFERENCE_LINE, figure, row_figure, short_label
+from fsdash.studies.clusters.result import CheckedScheme
+from fsdash.subgroups.profile import Profile
+from fsdash.subgroups.scheme import cluster_name
+
+COLOURS = (style.VERMILION, style.BLUE, style.GREEN, style.ORANGE, style.PINK, style.SKY, GREY)
+# Pale enough throughout for dark text, in either theme.
+CONTRAST_SCALE = [[0, "#6BAED6"], [0.5, "#F2F2F2"], [1, "#F0924A"]]
+STRONGEST_CONTRAST = 1.5
+
+
+def colour(cluster: int) -> str:
+    return COLOURS[cluster % len(COLOURS)]
+
+
+def rate_chart(checked: CheckedScheme, prevalence: float) -> go.Figure:
+    groups = checked.clusters
+    names = [f"{cluster_name(i)} ({group.size:,})" for i, group in enumerate(groups)]
+    rates = np.nan_to_num([[g.rate.value, g.rate.low, g.rate.high] for g in groups])
+    chart = row_figure(names, "Held-out patients with the event, with 95% CI")
+    chart.add_bar(
+        x=rates[:, 0].tolist(),
+        y=list(range(len(groups))),
+        orientation="h",
+        customdata=[[cluster] for cluster in range(len(groups))],
+        marker={"color": [colour(cluster) for cluster in range(len(groups))]},
+        error_x={
+            "array": rates[:, 2] - rates[:, 0],
+            "arrayminus": rates[:, 0] - rates[:, 1],
+            "color": GREY,
+        },
+        hovertext=[f"{g.held_out_events:,} of {g.held_out_size:,}" for g in groups],
+        hovertemplate="%{x:.1%}: %{hovertext}<extra></extra>",
+    )
+    for cluster, group in enumerate(groups):
+        text = f"{group.rate.value:.1%}" if group.held_out_size else "none held out"
+        chart.add_annotation(
+            x=max(rates[cluster, 2], prevalence),
+            y=cluster,
+            text=text + (", confirmed" if group.confirmed else ""),
+            xanchor="left",
+            xshift=6,
+            showarrow=False,
+        )
+    chart.add_vline(prevalence, line=REFERENCE_LINE)
+    chart.add_annotation(
+        x=prevalence,
+        y=1,
+        yref="paper",
+        yanchor="bottom",
+        text=f"All: {prevalence:.1%}",
+        showarrow=False,
+    )
+    top = 1.3 * max(rates.max(), prevalence)
+    chart.update_xaxes(range=[0, top], tickformat=".0%" if top > 0.08 else ".1%")
+    if top > 1:
+        chart.update_xaxes(tickvals=np.linspace(0, 1, 6))
+    return chart.update_layout(height=110 + 38 * len(groups), margin={"t": 24})
+
+
+def profile_chart(profile: Profile) -> go.Figure:
+    """Each cell shows the cluster's value, and is coloured by its distance from the cohort's."""
+    traits = profile.traits
+    chart = row_figure([trait.name for trait in traits], "")
+    chart.add_heatmap(
+        z=[((trait.inside - trait.overall) / trait.spread).tolist() for trait in traits],
+        x=[cluster_name(cluster) for cluster in range(len(profile.sizes))],
+        text=[[trait.text(value) for value in trait.inside] for trait in traits],
+        texttemplate="%{text}",
+        textfont={"color": "#1A1A1A", "size": 12},
+        colorscale=CONTRAST_SCALE,
+        zmin=-STRONGEST_CONTRAST,
+        zmax=STRONGEST_CONTRAST,
+        showscale=False,
+        xgap=2,
+        ygap=2,
+        hovertemplate="%{x}: %{text}, %{z:+.1f} SD from the cohort<extra></extra>",
+    )
+    labels = [("<b>{}</b>" if t.in_scheme else "{}").format(short_label(t.name)) for t in traits]
+    chart.update_yaxes(ticktext=labels)
+    return chart.update_xaxes(side="top", showgrid=False).update_layout(
+        height=50 + 24 * len(traits)
+    )
+
+
+def map_chart(bins: pd.DataFrame) -> go.Figure:
+    """`bins` is from `patient_map`. A mark can be one patient, so this stays out of reports."""
+    chart = figure("First principal component", "Second principal component", height=480)
+    busiest = max(bins.patients.max(), 20)
+    # The lead cluster is drawn last, and so on top.
+    for cluster, own in reversed(list(bins.groupby("cluster"))):
+        chart.add_scatter(
+            x=own.x.round(3),
+            y=own.y.round(3),
+            mode="markers",
+            name=cluster_name(cluster),
+            legendrank=cluster + 1,
+            customdata=own[["cluster", "patients", "events"]].to_numpy().tolist(),
+            marker={
+                "size": (4 + 14 * np.sqrt(own.patients / busiest)).round(1),
+                "color": colour(cluster),
+                "opacity": 0.65,
+                "line": {"width": 0},
+            },
+            hovertemplate="%{customdata[1]:,} here, %{customdata[2]:,} with the event",
+        )
+    bare = {"showticklabels": False, "showgrid": False}
+    return chart.update_xaxes(bare).update_yaxes(bare).update_layout(legend_itemsizing="constant")
