@@ -1,36 +1,70 @@
 """What the text of a cell means. Training and scoring share these rules."""
 
+import re
+import unicodedata
+from collections.abc import Iterable
+
 import numpy as np
-import pandas as pd
 
 from fsdash.arrays import Floats, Mask
+from fsdash.cohort.numbers import Context, Numerals
+from fsdash.cohort.texts import Texts, as_texts, matches
 
-MISSING_WORDS = frozenset({"", "?", "na", "n/a", "nan", "null", "-"})
-YES_WORDS = frozenset({"1", "yes", "y", "true", "t"})
-NO_WORDS = frozenset({"0", "no", "n", "false", "f"})
+# "None" and "unknown" are real answers in many columns, so they are not here.
+MISSING = (
+    r"(?i)|\?+|[-–—]+|\.|n/?a|n\.a\.?|<na>|nan|null|\(null\)|\\n|missing"
+    r"|#[\pL/_¡¿ ]+0?[!?]|#n/?[adv]|#н/д|#yok|###+|err:\d+"
+)
+YES_WORDS = frozenset({"1", "yes", "y", "true", "t", "ja", "oui", "sí", "wahr", "vrai", "是"})
+NO_WORDS = frozenset({"0", "no", "n", "false", "f", "nein", "non", "falsch", "faux", "否"})
+_SHORT_NUMBER = re.compile(r"[-+]?(\d{1,15}([.]\d*|,\d\d?)?|[.]\d+)([eE][-+]\d\d?)?")
 
 
-def is_missing(cells: pd.Series) -> Mask:
-    marks = cells.str.fullmatch(r"\?+|#.+!")
-    return (cells.str.casefold().isin(MISSING_WORDS) | marks).to_numpy()
+def is_missing(cells: Iterable[str], codes: tuple[str, ...] = ()) -> Mask:
+    """`codes` are further marks of a missing value, such as -999."""
+    texts = as_texts(cells)
+    return matches(texts, MISSING) | has_code(texts, codes)
 
 
-def to_numbers(cells: pd.Series) -> Floats:
-    """NaN where a cell is not a finite number."""
-    numbers = pd.to_numeric(cells.str.lstrip("<>").str.replace(",", "."), errors="coerce").to_numpy(
-        float
-    )
-    return np.where(np.isfinite(numbers), numbers, np.nan)
+def has_code(texts: Texts, codes: tuple[str, ...]) -> Mask:
+    """The code 99 also covers 99.0 and 99,00."""
+    spellings = []
+    for code in codes:
+        key = level_key(code)
+        whole = re.fullmatch(r"-?\d+", key)
+        spellings += [_literal(code.strip()), rf"{key}([.,]0*)?" if whole else _literal(key)]
+    return matches(texts, "(?i)" + "|".join(spellings)) if codes else np.zeros(len(texts), bool)
+
+
+def _literal(text: str) -> str:
+    return "".join(rf"\x{{{ord(character):x}}}" for character in text)
+
+
+def to_numbers(cells: Iterable[str]) -> Floats:
+    """NaN where a cell is not a finite number, or could be either of two (1,234)."""
+    numbers = Numerals(as_texts(cells)).read(Context())
+    return np.where(numbers.guessed, np.nan, numbers.values)
+
+
+def tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
 def level_key(text: str) -> str:
     """Spellings of one level (`Yes`, `yes`; `1`, `1.0`) share a key."""
-    try:
-        return f"{float(text):.15g}"
-    except ValueError:
-        return text.strip().casefold()
+    text = tidy(text)
+    if _SHORT_NUMBER.fullmatch(text):
+        return f"{float(text.replace(',', '.')) + 0.0:.15g}"
+    return text.casefold()
 
 
 def yes_or_no(text: str) -> bool | None:
     key = level_key(text)
     return True if key in YES_WORDS else False if key in NO_WORDS else None
+
+
+def is_flag(texts: Iterable[str]) -> bool:
+    """Whether the texts all say yes or no, and say both. N, F and T are three codes instead."""
+    keys = {level_key(text) for text in texts}
+    both = {yes_or_no(key) for key in keys} == {True, False}
+    return both and len(keys & set("yntf")) != 3

@@ -3,10 +3,14 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from fsdash.arrays import Floats, Indices
-from fsdash.cohort.audit import left_out_by_default, repeated_patient_id
+from fsdash.cohort.duplicates import copied_from, joined
+from fsdash.cohort.exclusions import left_out_by_default
 from fsdash.cohort.families import Family, with_families
+from fsdash.cohort.identifiers import repeated_patient_id
+from fsdash.cohort.levels import as_predictor
 from fsdash.cohort.outcome import Event, label_rows, name_event
 from fsdash.cohort.table import Table
 from fsdash.cohort.variable import Variable
@@ -59,7 +63,7 @@ class Cohort:
     variables: tuple[Variable, ...]
     values: Floats  # rows x variables, coded as Variable describes
     outcome: Indices  # 1 for the event, else 0
-    patients: Indices  # equal for rows of one patient
+    patients: Indices  # equal for rows of one patient, and for copies of one row
     table_rows: Indices  # where each row is in the Table
     existing_score: Floats | None = None
     follow_up: Floats | None = None
@@ -88,7 +92,8 @@ class Cohort:
 
 def make_cohort(table: Table, choices: CohortChoices) -> Cohort:
     table = with_families(table, choices.families)
-    event = name_event(table.column(choices.outcome), choices.positive)
+    timed = choices.follow_up is not None
+    event = name_event(table.column(choices.outcome), choices.positive, may_be_everyone=timed)
     labels = label_rows(table, event)
     rows = np.flatnonzero(labels >= 0)
     patient_id = choices.patient_id or repeated_patient_id(table)
@@ -97,25 +102,26 @@ def make_cohort(table: Table, choices: CohortChoices) -> Cohort:
         return {table.column(name).variable.name for name in names if name is not None}
 
     members = [member for family in choices.families for member in family.members]
-    left_out = set(left_out_by_default(table)) | named(*members)
+    left_out = set(left_out_by_default(table, event)) | named(*members)
     left_out -= named(*choices.include)
     left_out |= named(event.column, patient_id, choices.existing_score, choices.follow_up)
     left_out |= named(*choices.exclude)
-    used = [column for name, column in table.columns.items() if name not in left_out]
+    used = [as_predictor(column) for name, column in table.columns.items() if name not in left_out]
     if not used:
         raise InputError(
             "No usable variable is left: every column but the outcome is left out, constant, "
             "an ID or free text."
         )
+    values = np.column_stack([column.values[rows] for column in used])
     events = int(labels[rows].sum())
     # The mark is in the file's name, so that it survives a download and a new upload.
     synthetic = SYNTHETIC_MARK in table.name.casefold()
     return Cohort(
         card=CohortCard(table.name, table.digest, event, len(rows), events, synthetic, choices),
         variables=tuple(column.variable for column in used),
-        values=np.column_stack([column.values[rows] for column in used]),
+        values=values,
         outcome=labels[rows],
-        patients=_patients(table, patient_id)[rows],
+        patients=joined(_patients(table, patient_id)[rows], copied_from(values)),
         table_rows=rows,
         existing_score=_carried(table, choices.existing_score, rows, "existing score"),
         follow_up=_carried(table, choices.follow_up, rows, "follow-up time"),
@@ -127,7 +133,7 @@ def _patients(table: Table, patient_id: str | None) -> Indices:
     own = np.arange(table.rows)
     if patient_id is None:
         return own
-    _, codes = table.column(patient_id).categories()
+    codes, _ = pd.factorize(table.column(patient_id).values, sort=True)
     return np.where(codes < 0, table.rows + own, codes)
 
 
@@ -136,6 +142,8 @@ def _carried(table: Table, name: str | None, rows: Indices, what: str) -> Floats
         return None
     column = table.column(name)
     scores = column.values[rows]
+    if column.variable.kind == "binary" and not (read := column.numbers())[1].any():
+        scores = read[0][rows]  # two different times are still times
     if column.variable.kind not in ("number", "binary") or np.isnan(scores).all():
         raise InputError(f"The {what} '{name}' must be a column of numbers.")
     return scores

@@ -7,7 +7,7 @@ import pandas as pd
 
 from fsdash.arrays import Floats
 from fsdash.cohort.cells import is_missing, yes_or_no
-from fsdash.cohort.table import Column, Table
+from fsdash.cohort.table import Column, Table, listing
 from fsdash.cohort.variable import Variable
 from fsdash.errors import InputError
 
@@ -20,6 +20,9 @@ class Family:
 
     name: str
     members: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"'{self.name}' stands for any of {listing(self.members, len(self.members))}"
 
 
 def with_families(table: Table, families: tuple[Family, ...]) -> Table:

@@ -1,42 +1,174 @@
-"""Decides one column's kind from its cells."""
-
-import re
+"""Decides one column's kind from its cells, and records what was changed in reading it."""
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from fsdash.cohort.cells import is_missing, level_key, to_numbers, yes_or_no
+from fsdash.arrays import Floats, Mask
+from fsdash.cohort import dates
+from fsdash.cohort.cells import MISSING, has_code
+from fsdash.cohort.finding import Finding, Level, counted
+from fsdash.cohort.identifiers import is_identifier
+from fsdash.cohort.levels import MOST_LEVELS, Levels, number_levels, word_levels
+from fsdash.cohort.numbers import Context, Marks, Numbers, Numerals
 from fsdash.cohort.table import Column
-from fsdash.cohort.variable import Kind, Variable, number_text
+from fsdash.cohort.texts import Texts, distinct, first, lengths, matches, replaced
+from fsdash.cohort.variable import Kind, Variable
+from fsdash.errors import InputError
 
-MOST_LEVELS = 50
-ID_HEADING = re.compile(r"(^|[\W_])(id|mrn)($|[\W_])", re.IGNORECASE)
-
-
-def typed_column(name: str, cells: pd.Series) -> Column:
-    written = pd.Categorical(cells.fillna("").str.strip())
-    distinct = pd.Series(written.categories)
-    present = ~is_missing(distinct)
-    numbers = to_numbers(distinct)
-    numeric = not np.isnan(numbers[present]).any()
-    is_id = bool(ID_HEADING.search(name)) and present.sum() > 2
-    is_id |= (
-        numeric
-        and name == "Column 1"
-        and np.array_equal(numbers[written.codes] - 1, np.arange(len(cells)))
-    )
-    if numeric and not is_id and len(np.unique(numbers[present])) != 2:
-        return Column(Variable(name, "number"), numbers[written.codes], written)
-
-    spellings = [number_text(n) for n in numbers[present]] if numeric else list(distinct[present])
-    by_key = {level_key(text): text for text in reversed(spellings)}
-    levels = sorted(by_key.values(), key=lambda text: (bool(yes_or_no(text)), level_key(text)))
-    position = {level_key(level): index for index, level in enumerate(levels)}
-    values = np.full(len(distinct), np.nan)
-    values[present] = [position[level_key(text)] for text in spellings]
-    kind: Kind = "id" if is_id else _kind_of_levels(len(levels))
-    return Column(Variable(name, kind, tuple(levels)), values[written.codes], written)
+# With no more distinct values than this, numbers may well be codes.
+FEW = 10
+MARK_NAMES = {".": "point", ",": "comma"}
 
 
-def _kind_of_levels(count: int) -> Kind:
-    return "binary" if count == 2 else "category" if count <= MOST_LEVELS else "text"
+class ColumnReader:
+    """Works on the distinct texts that are not missing, however many rows hold each."""
+
+    def __init__(self, name: str, cells: Texts, missing_codes: tuple[str, ...] = ()) -> None:
+        self.name, self.cells, self.missing_codes = name, cells, missing_codes
+        self.notes: list[Finding] = []
+        self.marks = Marks()
+        texts, codes = distinct(cells)
+        coded = has_code(texts, missing_codes)
+        missing = matches(texts, MISSING) | coded
+        counts = np.bincount(codes, minlength=len(texts))
+        if (marked := missing & (lengths(texts) > 0)).any():
+            how = f"{counted(counts[marked].sum(), 'cell')} marked {first(texts, marked)}"
+            self._note("change", f"Read {how}{' or alike' * int(marked.sum() > 1)} as missing.")
+        if coded.any():
+            self.cells = pc.if_else(pa.array(coded[codes]), "", cells)
+        self.texts, self.counts = texts.filter(~missing), counts[~missing]
+        self.codes = np.where(missing, -1, np.cumsum(~missing) - 1).astype(np.int32)[codes]
+        self.numerals = Numerals(self.texts)
+
+    def column(self, context: Context, kind: Kind | None, *, unnamed: bool = False) -> Column:
+        """`kind` is the user's choice, if any. `unnamed` says that the file has no headings."""
+        numbers = self.numerals.read(context)
+        chosen = kind or self._kind(numbers.values, unnamed)
+        levels: tuple[str, ...] = ()
+        if chosen == "number":
+            values = self._numbers(numbers)
+            if kind and len(values) and np.isnan(values).all():
+                raise InputError(f"'{self.name}' cannot be read as numbers: it holds none.")
+        elif chosen == "date" and (days := self._dates(numbers.values)) is not None:
+            values = days
+        else:
+            levels, values = self._levels(chosen, numbers.values)
+        if kind == "binary" and len(levels) > 2:
+            raise InputError(f"'{self.name}' cannot be binary: it has {len(levels):,} values.")
+        if chosen in ("binary", "category"):
+            chosen = "binary" if len(levels) == 2 else "category"
+        variable = Variable(self.name, chosen, levels, self.missing_codes, self.marks)
+        written = pd.array(self.cells, dtype="str")
+        return Column(variable, np.append(values, np.nan)[self.codes], written, context)
+
+    def _kind(self, numbers: Floats, unnamed: bool) -> Kind:
+        if self._holds_dates(numbers):
+            return "date"
+        if is_identifier(self.name, self.texts, numbers, self.codes[self.codes >= 0], unnamed):
+            return "id"
+        if self._holds_numbers(numbers):
+            simple = self.numerals.plain or matches(self.texts, r"-?\d+([.,]\d\d?)?").all()
+            two = len(numbers) < FEW and len(np.unique(numbers)) == 2
+            return "binary" if two and simple and self.numerals.readable.all() else "number"
+        if len(self.texts) > 10 * MOST_LEVELS:
+            return "text"
+        count = len(word_levels(self.texts.to_pylist(), self.counts)[0])
+        varied = count > MOST_LEVELS or (count > FEW and 2 * count > self.counts.sum())
+        return "text" if varied else "category"
+
+    def _holds_dates(self, numbers: Floats) -> bool:
+        sample, titled = self.texts[:200], bool(dates.DATE_HEADING.search(self.name))
+        if not len(sample):
+            return False
+        if self.numerals.readable.mean() > 0.5:
+            eight_digits = 19e6 < np.nanmin(numbers) <= np.nanmax(numbers) < 21e6
+            if eight_digits and (titled or len(sample) > FEW):
+                return bool(matches(self.texts, dates.COMPACT).mean() > 0.9)
+            return titled and bool(np.isnan(dates.from_serials(numbers)).mean() < 0.1)
+        # Under such a heading, months in any language will do: "sty-91".
+        pattern = rf"{dates.DATE}|.*\pL.*[-/. ]\d\d(\d\d)?" if titled else dates.DATE
+        return bool(matches(sample, pattern).mean() > 0.6)
+
+    def _holds_numbers(self, numbers: Floats) -> bool:
+        readable, limits = self.numerals.readable, self.numerals.limits & self.numerals.readable
+        exact = numbers[readable & ~limits]
+        # "<40" and ">=40" are bands, as are "1", "2" and ">2".
+        if len(exact) < limits.sum() or (len(exact) <= 5 and np.isin(numbers[limits], exact).any()):
+            return False
+        if readable.all():
+            return True
+        found, words = len(np.unique(numbers[readable])), int((~readable).sum())
+        rare = self.counts[~readable].sum() <= max(1, 0.1 * self.counts.sum())
+        if found > FEW:
+            return rare or words <= max(5, found / 5)
+        # Stages such as "3a", and ranges such as "3-5", make the numbers beside them codes.
+        coded = matches(self.texts, r"\d+(\pL| ?[-–] ?\d+)").any()
+        return found >= 3 and rare and not coded
+
+    def _numbers(self, numbers: Numbers) -> Floats:
+        self.marks, readable = numbers.marks, self.numerals.readable
+        if numbers.guessed.any():
+            mark = "," if "," in first(self.texts, numbers.guessed) else "."
+            role = "decimals" if mark in self.marks.decimal else "thousands"
+            self._note(
+                "serious",
+                f"Numbers like 1{mark}234 are ambiguous. The {MARK_NAMES[mark]} was taken to mark "
+                f"{role}; confirm or correct this column's decimal mark.",
+                numbers.guessed,
+            )
+        elif "," in self.marks.decimal:
+            self._note("change", "Read commas as decimal marks.")
+        if self.marks.thousands and not numbers.guessed.any():
+            name = MARK_NAMES[self.marks.thousands[0]]
+            self._note("change", f"Read {name}s as thousands separators.")
+        if (limits := self.numerals.limits & readable).any():
+            self._note(
+                "change", f"Read {self._count(limits)} with a lab limit as that limit.", limits
+            )
+        if (percentages := self.numerals.percentages & readable).any():
+            self._note("change", f"Dropped the % sign from {self._count(percentages)}.")
+        self._note_unread(~readable, "number")
+        return numbers.values
+
+    def _dates(self, numbers: Floats) -> Floats | None:
+        read = dates.read_dates(self.texts)
+        days = np.where(np.isnan(read.days), dates.from_serials(numbers), read.days)
+        if 2 * np.isnan(days).sum() > len(days):
+            return None
+        if read.guessed.any():
+            self._note(
+                "check", "Day or month could come first. The day was taken to.", read.guessed
+            )
+        self._note_unread(np.isnan(days), "date")
+        return days
+
+    def _levels(self, kind: Kind, numbers: Floats) -> Levels:
+        if kind in ("id", "text", "date"):
+            # Long IDs would lose digits as numbers, but 12.0 is the same patient as 12.
+            texts, codes = distinct(replaced(self.texts, r"^(\d+)\.0+$", r"\1"))
+            return tuple(texts.to_pylist()), codes.astype(float)
+        if self.numerals.readable.all() and not self.numerals.limits.any():
+            return number_levels(numbers)
+        levels, values = word_levels(self.texts.to_pylist(), self.counts)
+        if len(levels) < len(values):
+            self._note("change", f"Merged {len(values)} spellings into {len(levels)} answers.")
+        return levels, values
+
+    def _note_unread(self, unread: Mask, what: str) -> None:
+        if unread.any():
+            many = self.counts[unread].sum() > 0.05 * self.counts.sum()
+            self._note(
+                "serious" if many and what == "number" else "check",
+                f"Read {self._count(unread)} that held no {what} as missing. Correct the file, or "
+                "name the text as a missing code.",
+                unread,
+            )
+
+    def _count(self, texts: Mask) -> str:
+        return counted(int(self.counts[texts].sum()), "cell")
+
+    def _note(self, level: Level, message: str, examples: Mask | None = None) -> None:
+        example = "" if examples is None else first(self.texts, examples)
+        self.notes.append(Finding(level, self.name, message, example))

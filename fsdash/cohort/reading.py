@@ -1,25 +1,23 @@
 """File -> Table. The dashboard, every command and batch scoring read through here."""
 
 import hashlib
-import io
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
-import chardet
-import numpy as np
 import pandas as pd
 
-from fsdash.cohort.cells import to_numbers
-from fsdash.cohort.kinds import typed_column
-from fsdash.cohort.table import Table
+from fsdash.cohort import limits
+from fsdash.cohort.body import Body, find_body
+from fsdash.cohort.delimited import text_grid
+from fsdash.cohort.grid import Grid
+from fsdash.cohort.kinds import ColumnReader
+from fsdash.cohort.numbers import Context
+from fsdash.cohort.options import DECIMAL_MARKS, SEPARATORS, Correction, ReadOptions
+from fsdash.cohort.table import Layout, Table, require_name
+from fsdash.cohort.workbook import is_workbook, sheet_grid
 from fsdash.errors import InputError
 
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """The user's corrections to how a file is read."""
-
-    encoding: str | None = None
+__all__ = ["Correction", "ReadOptions", "parse_table", "read_table", "table_from_frame"]
 
 
 def read_table(path: str | Path, options: ReadOptions | None = None) -> Table:
@@ -28,51 +26,65 @@ def read_table(path: str | Path, options: ReadOptions | None = None) -> Table:
 
 def read_bytes(path: str | Path) -> bytes:
     try:
-        return Path(path).read_bytes()
+        limits.MEGABYTES.check(Path(path).stat().st_size / 1e6, Path(path).name)
+        with Path(path).open("rb") as file:
+            # A pipe has no size to check.
+            return file.read(None if Path(path).is_file() else limits.MOST_BYTES + 1)
     except OSError as error:
         raise InputError(f"Cannot open {path}: {error.strerror}.") from error
 
 
 def parse_table(data: bytes, name: str, options: ReadOptions | None = None) -> Table:
     options = options or ReadOptions()
-    if not data.strip():
+    grid, layout = read_grid(data, name, options)
+    body = find_body(grid, name, options.header_row)
+    del grid  # the columns are copies, so this halves the text held while they are typed
+    layout = replace(layout, header_row=body.header_row)
+    return _typed(Table(name, hashlib.sha256(data).hexdigest(), {}, layout), body, options)
+
+
+def read_grid(data: bytes, name: str, options: ReadOptions) -> tuple[Grid, Layout]:
+    """The file's rows as text, titles and all."""
+    limits.MEGABYTES.check(len(data) / 1e6, name)
+    if not data or data.isspace():
         raise InputError(f"{name} is empty.")
-    cells = _grid(data, name, options)
-    if np.isnan(to_numbers(cells.iloc[0])).mean() > 0.5:
-        cells.columns = [text or f"Column {at + 1}" for at, text in enumerate(cells.iloc[0])]
-        cells = cells.iloc[1:]
-    else:
-        cells.columns = [f"Column {at + 1}" for at in range(cells.shape[1])]
-    if cells.empty:
-        raise InputError(f"{name} has a header but no patients.")
-    return _typed_table(cells, name, hashlib.sha256(data).hexdigest())
-
-
-def _grid(data: bytes, name: str, options: ReadOptions) -> pd.DataFrame:
-    as_text = {"dtype": str, "keep_default_na": False, "header": None}
-    if data.startswith(b"PK"):
-        return pd.read_excel(io.BytesIO(data), engine="calamine", **as_text)
-    try:
-        text = data.decode(options.encoding or _detect_encoding(data, name))
-        separator = max(",;\t|", key=text.partition("\n")[0].count)
-        return pd.read_csv(io.StringIO(text), sep=separator, **as_text)
-    except (pd.errors.ParserError, UnicodeError, LookupError) as error:
-        raise InputError(f"{name} cannot be read as a table: {error}") from error
+    if is_workbook(data):
+        return sheet_grid(data, name, options.sheet)
+    if options.sheet is not None:
+        raise InputError(f"{name} is not a workbook, so it has no sheet '{options.sheet}'.")
+    return text_grid(data, name, options)
 
 
 def table_from_frame(frame: pd.DataFrame, name: str = "data frame") -> Table:
     """A data frame, typed by the same rules as a file."""
-    return parse_table(frame.to_csv(index=False).encode(), name, ReadOptions(encoding="utf-8"))
+    options = ReadOptions(encoding="utf-8", separator="comma", header_row=1)
+    return parse_table(frame.to_csv(index=False, na_rep="NA").encode(), name, options)
 
 
-def _detect_encoding(data: bytes, name: str) -> str:
-    candidates = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1254"]
-    encoding = chardet.detect(data, include_encodings=candidates, max_bytes=len(data))["encoding"]
-    if encoding is None:
-        raise InputError(f"{name} is a binary file, not a table. Save it as CSV and try again.")
-    return encoding
+def _typed(table: Table, body: Body, options: ReadOptions) -> Table:
+    names = list(body.columns)
+    given = {require_name(each.column, names, table.name): each for each in options.corrections}
+    corrections = {name: given.get(name, Correction(name)) for name in names}
+    readers = [ColumnReader(name, body.columns[name], corrections[name].missing) for name in names]
+    context = _context(readers, table.layout)
+    unnamed, notes, columns = not body.header_row, list(body.notes), {}
+    for name in names:
+        reader, correction = readers.pop(0), corrections[name]
+        own = replace(context, chosen=DECIMAL_MARKS.get(correction.decimal or "", ""))
+        column = reader.column(own, correction.kind, unnamed=unnamed)
+        # Patient 99 is not a missing value.
+        if options.missing and column.variable.kind != "id":
+            reader = ColumnReader(name, body.columns[name], options.missing + correction.missing)
+            column = reader.column(own, correction.kind, unnamed=unnamed)
+        columns[name] = column
+        notes += reader.notes
+    return replace(table, columns=columns, notes=tuple(notes))
 
 
-def _typed_table(cells: pd.DataFrame, name: str, digest: str) -> Table:
-    columns = (typed_column(str(heading).strip(), cells[heading]) for heading in cells)
-    return Table(name, digest, {column.variable.name: column for column in columns})
+def _context(readers: list[ColumnReader], layout: Layout) -> Context:
+    # A workbook's own numbers arrive with decimal points.
+    marks = set("" if layout.sheet is None else ".")
+    for reader in readers:
+        if 2 * reader.numerals.readable.sum() > len(reader.texts):
+            marks.update(reader.numerals.marks.decimal)
+    return Context(SEPARATORS.get(layout.separator or "", ""), "".join(sorted(marks)))
