@@ -148,11 +148,42 @@ def hospital_admissions(rows: int = 46_639, seed: int = 4) -> pd.DataFrame:
     return draw.frame
 
 
+def lung_survival(rows: int = 900, seed: int = 5) -> pd.DataFrame:
+    draw = Simulator(rows, seed)
+    age = draw.normal("Age (years)", 67, 10, within=(35, 92), ageing=0.8)
+    draw.category("Sex", {"female": 0.45, "male": 0.55}, build=0.8)
+    draw.category("Smoking", {"never": 0.14, "former": 0.5, "current": 0.36}, lungs=0.5)
+    draw.category("Histology", {"adenocarcinoma": 0.56, "large cell": 0.1, "squamous": 0.34})
+    stage = draw.category("Stage", {"I": 0.32, "II": 0.2, "III": 0.26, "IV": 0.22}, burden=0.7)
+    draw.skewed("Tumour size (cm)", 3.6, 0.45, 1, burden=0.55)
+    ecog = draw.category("ECOG status", {"0": 0.38, "1": 0.4, "2": 0.16, "3": 0.06}, frailty=0.6)
+    weight_loss = draw.flag("Weight loss", 0.3, frailty=0.4, burden=0.3)
+    egfr = draw.flag("EGFR mutation", 0.18, lungs=-0.4)
+    draw.flag("COPD", 0.33, lungs=0.7, ageing=0.2)
+    draw.flag("Diabetes", 0.17, ageing=0.3)
+    draw.flag("Heart disease", 0.24, ageing=0.45)
+    draw.skewed("BMI (kg/m²)", 25.5, 0.16, 1, frailty=-0.25)
+    draw.normal("FEV1 (% predicted)", 78, 18, lungs=-0.7)
+    albumin = draw.normal("Albumin (g/L)", 39, 4.5, frailty=-0.4, inflammation=-0.4)
+    draw.normal("Haemoglobin (g/L)", 131, 16, build=0.45, frailty=-0.3)
+    ldh = draw.skewed("LDH (U/L)", 225, 0.3, burden=0.3)
+    draw.skewed("C-reactive protein (mg/L)", 9, 1.0, 1, inflammation=0.75)
+    draw.skewed("Platelets (10⁹/L)", 275, 0.28, inflammation=0.4)
+    draw.normal("Calcium (mmol/L)", 2.36, 0.12, 2)
+    hazard = 0.55 * (stage == "II") + 1.2 * (stage == "III") + 2.0 * (stage == "IV")
+    hazard = hazard + 0.35 * ecog.astype(int) + 0.55 * weight_loss - 0.7 * egfr
+    hazard = hazard + 0.3 * age + 0.35 * ldh - 0.3 * albumin
+    draw.survival("Follow-up (months)", "Died", hazard, median=32, shape=1.2, follow_up=(18, 144))
+    draw.lose({"LDH (U/L)": 0.06, "FEV1 (% predicted)": 0.1, "Albumin (g/L)": 0.03})
+    return draw.frame
+
+
 COHORTS = {
     "synthetic_suspected_pe.csv": suspected_pe,
     "synthetic_pe_severity.csv": pe_severity,
     "synthetic_coronary_disease.csv": coronary_disease,
     "synthetic_hospital_admissions.csv": hospital_admissions,
+    "synthetic_lung_survival.csv": lung_survival,
 }
 
 

@@ -64,6 +64,22 @@ class Simulator:
         liability = log_odds + self.rng.logistic(size=self.rows)
         self.frame[name] = np.where(liability >= np.sort(liability)[-events], "yes", "no")
 
+    def survival(
+        self,
+        time_name: str,
+        event_name: str,
+        log_hazard: Floats,
+        median: float,
+        shape: float,
+        follow_up: tuple[float, float],
+    ) -> None:
+        """Weibull proportional hazards, censored at a time drawn evenly from `follow_up`."""
+        hazard = np.log(2) * np.exp(log_hazard - log_hazard.mean())
+        life = median * (self.rng.exponential(size=self.rows) / hazard) ** (1 / shape)
+        watched = self.rng.uniform(*follow_up, self.rows)
+        self.frame[time_name] = np.ceil(10 * np.minimum(life, watched)) / 10
+        self.frame[event_name] = np.where(life <= watched, "yes", "no")
+
     def lose(self, shares: dict[str, float]) -> None:
         """Blank out values completely at random."""
         for name, share in shares.items():

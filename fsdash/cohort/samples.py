@@ -6,6 +6,7 @@ from fsdash.cohort.cohort import CohortChoices
 from fsdash.paths import APP_ROOT
 
 WISCONSIN_FILE = "wisconsin_diagnostic.csv"
+LUNG_TIME = "Follow-up (months)"
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,12 @@ SAMPLES = {
         "Synthetic. 46,639 patients, 18 variables, 4.16% with PE.",
         "synthetic_hospital_admissions.csv",
         CohortChoices("PE", ("yes",)),
+    ),
+    "lung-survival": Sample(
+        "Lung cancer survival",
+        "Synthetic. 900 patients, 20 variables, 643 deaths. For the Survival page.",
+        "synthetic_lung_survival.csv",
+        CohortChoices("Died", ("yes",), exclude=(LUNG_TIME,), follow_up=LUNG_TIME),
     ),
     "wisconsin": Sample(
         "Wisconsin breast cancer",

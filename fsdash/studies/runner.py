@@ -59,13 +59,18 @@ class Runner:
         return list(self.stream(tasks))
 
     def stream(self, tasks: Sequence[Task]) -> Iterator[Any]:
-        """The first task runs here while the workers start, so that progress shows at once."""
+        """The first task runs here while the workers start, so that progress shows at once.
+
+        joblib writes each array over 1 MB once, and all tasks that take it map that copy.
+        """
+        if not tasks:
+            return
         first, *rest = tasks
         jobs = max(1, min(joblib.effective_n_jobs(self.jobs or 1), len(rest)))
         others = joblib.Parallel(jobs, return_as="generator", batch_size=1)(
-            joblib.delayed(_run_task)(task, self.progress) for task in rest
+            joblib.delayed(run_task)(task, self.progress) for task in rest
         )
-        yield _run_task(first, self.progress)
+        yield run_task(first, self.progress)
         yield from others
 
 
@@ -74,7 +79,7 @@ def _load(modules: list[str]) -> None:
         import_module(module)
 
 
-def _run_task(task: Task, progress: Progress) -> Any:
+def run_task(task: Task, progress: Progress) -> Any:
     latest = None
 
     def report(done: float, detail: object = None) -> None:

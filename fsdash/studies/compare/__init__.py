@@ -1,0 +1,1 @@
+"""A grid of optimizer and classifier pairs, on the same folds and budget."""

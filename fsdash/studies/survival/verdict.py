@@ -1,0 +1,80 @@
+"""A survival study's answer, in words."""
+
+from fsdash.cohort.table import listing
+from fsdash.studies.select.verdict import GRADES, SUSPICIOUS_AUC, Verdict
+from fsdash.studies.survival.result import SurvivalResult
+from fsdash.validation.wording import percent
+
+# Fewer patients than this on one side of the horizon leave every figure uncertain.
+FEW = 30
+
+
+def verdict(result: SurvivalResult) -> Verdict:
+    auc, size, flow = result.scores.auc, len(result.panel), result.flow
+    panel = f"This panel of {size} variable{'s' * (size != 1)}"
+    if result.beats_chance:
+        grade = next(words for floor, words in GRADES if auc.value >= floor)
+        headline = (
+            f"{panel} predicts {result.question} {grade} in unseen patients: AUC {auc.text()}."
+        )
+    else:
+        headline = (
+            f"{panel} is no better than chance at predicting {result.question} in unseen "
+            f"patients: AUC {auc.text()}. Do not use it to score patients."
+        )
+    remarks = [time_text(result)]
+    if min(flow.died, flow.survived) < FEW:
+        side = "had the event by" if flow.died < FEW else "are known to have passed"
+        remarks.append(
+            f"Only {min(flow.died, flow.survived)} patients {side} the horizon, so the risks are "
+            "uncertain."
+        )
+    if auc.value >= SUSPICIOUS_AUC:
+        remarks.append("An AUC this high is rare: check that no variable is recorded afterwards.")
+    return Verdict(headline, remarks, result.beats_chance)
+
+
+def time_text(result: SurvivalResult) -> str:
+    scores, span = result.scores, result.settings.span
+    error = f"Among those who had the event by then, its time is missed by {span(scores.mae.value)}"
+    relation = (
+        "better than"
+        if result.beats_median
+        else "worse than"
+        if scores.mae_saved.high < 0
+        else "no better than"
+    )
+    return (
+        f"{error} on average. That is {relation} always predicting the median "
+        f"({span(scores.baseline_mae.value)})."
+    )
+
+
+def censoring_text(result: SurvivalResult) -> list[str]:
+    flow = result.flow
+    lines = [
+        f"By {result.settings.horizon_text}, {flow.died:,} patients had the event and "
+        f"{flow.survived:,} were known to be free of it."
+    ]
+    if flow.censored:
+        lines.append(
+            f"The follow-up of {flow.censored:,} ended earlier (censored). They are never counted "
+            "as survivors. Simply leaving them out would give a risk of "
+            f"{percent(flow.died / (flow.died + flow.survived))}; weighted for censoring it is "
+            f"{percent(result.scores.observed_risk.value)}, and all risks and scores here are "
+            "corrected in that way. This assumes that those lost fare like similar patients "
+            "who stayed."
+        )
+    if flow.linked:
+        lines.append(
+            f"The length of follow-up depends on {listing(flow.linked)}, so the correction is "
+            "made within groups that are followed alike."
+        )
+    if flow.unfollowed:
+        lines.append(
+            f"{flow.unfollowed:,} patients of known fate take no part, as hardly anyone like them "
+            "was followed to the horizon. The risks are untested for such patients."
+        )
+    if flow.without_time:
+        lines.append(f"{flow.without_time:,} patients have no follow-up time, and are left out.")
+    return lines
