@@ -78,5 +78,5 @@ def predictor(fitted: Any) -> Predict:
     if hasattr(fitted, "predict_proba"):
         return lambda inputs: fitted.predict_proba(inputs)[:, 1]
     if hasattr(fitted, "estimate"):
-        return lambda inputs: fitted.estimate(fitted.decision_function(inputs))
+        return lambda inputs: fitted.estimate(fitted.fitted_scores(inputs))
     raise InputError("The classifier must give probabilities, with predict_proba.")

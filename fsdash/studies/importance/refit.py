@@ -94,7 +94,14 @@ def finish_refit(
         )
         versions = library_versions()
         card = ModelCard(
-            cohort.card, fitting, settings.folds, 1, seed, own.performance, versions, method=method
+            cohort.card,
+            fitting,
+            settings.folds,
+            1,
+            seed,
+            own.performance,
+            versions,
+            chosen_by=method,
         )
         function = fit_panel(cohort, kept, fitting, seed).function
         model = RiskModel.of(cohort.only(np.flatnonzero(kept)), function, card, held_out, risks)

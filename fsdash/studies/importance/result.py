@@ -107,5 +107,5 @@ class ImportanceResult:
         return scores
 
 
-def descending(values: Floats) -> Indices:
+def descending(values: Floats | list[float]) -> Indices:
     return np.argsort(-np.asarray(values), kind="stable")

@@ -1,0 +1,83 @@
+"""An importance study's answer, in words."""
+
+from fsdash.learners import CLASSIFIERS
+from fsdash.studies.importance.result import ImportanceResult, Refit, descending
+from fsdash.studies.importance.settings import METHODS
+from fsdash.studies.select.verdict import Verdict
+
+MOST_NAMED = 8
+GINI_BIAS = (
+    "Gini importance favours continuous variables and those with many levels, even useless ones. "
+    "The resamples share most patients, so the Friedman-Nemenyi test says only whether the order "
+    "is steady in this cohort, not whether a variable matters."
+)
+
+
+def verdict(result: ImportanceResult, classifier: str | None = None) -> Verdict:
+    found, settings, event = result.of(classifier), result.settings, result.cohort.event
+    if found.auc is None:
+        scores = result.scores(classifier)[settings.methods[0]]
+        top = _listed([result.names[place] for place in descending(scores)[:3]])
+        headline = f"By {METHODS[settings.methods[0]].label}, {event} depends most on {top}."
+        return Verdict(headline, ["This is a ranking, and not a test against chance."], False)
+
+    significant, total = result.significant(classifier), len(result.variables)
+    among = f"the panel's {total}" if settings.on_panel else f"the {total}"
+    among += " variables" if total > 1 else " variable"
+    label = CLASSIFIERS[classifier or settings.classifiers[0]].label
+    model = f"The tested model ({label}) has an AUC of {found.auc.text()} in unseen patients."
+    if not significant:
+        headline = f"None of {among} is shown to matter beyond chance for {event}."
+        why = (
+            "So the variables do hold information, but no single one can be shown to add to the "
+            "rest. They may overlap, or there may be too few patients to tell."
+            if found.auc.low > 0.5
+            else "That is no better than chance, so there is little to find."
+        )
+        return Verdict(headline, [model, why], useful=False)
+
+    count = sum(group in significant for group in result.group_of)
+    names = _listed([result.group_names[group] for group in significant])
+    headline = f"{count} of {among} matter{'s' * (count == 1)} beyond chance for {event}: {names}."
+    remarks = [
+        f"On average, at most {settings.false_discovery_rate * 100:g}% of such findings are false."
+        if settings.test == "conditional"
+        else "The plain test also flags useless variables that only go along with useful ones.",
+        model,
+        "A variable that matters for prediction need not be a cause.",
+    ]
+    return Verdict(headline, remarks, useful=True)
+
+
+def refit_verdict(refit: Refit, candidates: int) -> Verdict:
+    if refit.model is None:
+        return Verdict("No variable is significant, so no model was made.", [], useful=False)
+    auc, rival, size = refit.significant.performance.auc, refit.comparison, len(refit.model.inputs)
+    headline = (
+        f"A model of the {size} significant variable{'s' * (size != 1)} has an AUC of "
+        f"{auc.text()} in unseen patients."
+    )
+    gain = rival.auc_gain
+    relation = (
+        "better than" if gain.low > 0 else "worse than" if gain.high < 0 else "about as good as"
+    )
+    remarks = [
+        f"That is {relation} a model of all {candidates} (AUC {rival.auc.value:.2f}): the "
+        f"difference is {gain.text('+.3f')}.",
+        f"The test was repeated inside each fold, where it kept {_span(refit.sizes)}.",
+    ]
+    if not auc.low > 0.5:
+        remarks.append("It is no better than chance. Do not use it to score patients.")
+    return Verdict(headline, remarks, useful=auc.low > 0.5)
+
+
+def _span(sizes: list[int]) -> str:
+    low, high = min(sizes), max(sizes)
+    counted = str(low) if low == high else f"{low} to {high}"
+    return f"{counted} variable{'s' * (counted != '1')}"
+
+
+def _listed(names: list[str]) -> str:
+    if len(names) > MOST_NAMED:
+        names = [*names[: MOST_NAMED - 1], f"{len(names) - MOST_NAMED + 1} more"]
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]

@@ -1,0 +1,33 @@
+import streamlit as st
+
+from fsdash.studies.importance.settings import ImportanceSettings
+from fsdash.ui import running, session
+from fsdash.ui.importance_form import importance_form
+from fsdash.ui.parts import problems_shown, provenance
+
+st.title("Importance")
+if running.follow("importance"):
+    st.stop()
+
+study = session.workspace().finished_study("importance")
+if study:
+    # Imported here so that the form does not wait for scikit-learn and plotly.
+    from fsdash.ui.importance_results import show_importance
+
+    show_importance(study)
+    st.subheader("Test again")
+
+cohort = session.require_cohort()
+if not (study and running.is_of_open_cohort(study)):
+    provenance(cohort.card)
+    st.markdown(
+        "**Which variables matter beyond chance?** The test shuffles each variable in turn, and "
+        "sees whether the risks of unseen patients get worse."
+    )
+
+last = session.workspace().current_study("importance")
+with problems_shown():
+    settings = importance_form(last.settings if last else ImportanceSettings())
+    if running.run_button("Test the variables", "importance", primary=study is None):
+        running.start_study("importance", cohort, settings)
+        st.rerun()
