@@ -2,11 +2,13 @@
 
 import io
 import json
+import lzma
 import os
 import tempfile
 import zipfile
 import zlib
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,6 +21,7 @@ T = TypeVar("T")
 
 CONTENT = "content.json"
 PICKLE_MARK = b"\x80"
+UNREADABLE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, OSError)
 
 
 @dataclass(frozen=True)
@@ -57,9 +60,9 @@ class Format:
                 return self._read(archive, into, source)
         except InputError:
             raise
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError) as error:
+        except UNREADABLE as error:
             raise InputError(f"{source} is damaged or cut short: {error}.") from error
-        except (KeyError, TypeError, ValueError, MemoryError) as error:
+        except (KeyError, TypeError, ValueError, OverflowError, MemoryError) as error:
             raise InputError(f"{source} is damaged: it is inconsistent ({error}).") from error
 
     def _read(self, archive: zipfile.ZipFile, into: type[T], source: str) -> T:
@@ -75,6 +78,7 @@ class Format:
                 "Update fsdash to open it."
             )
 
+        @cache  # so that naming one array many times cannot fill the memory
         def load(_: type, name: Any) -> object:
             return np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
 

@@ -1,13 +1,17 @@
-"""The model file."""
+"""The model file. docs/formats.md describes it."""
 
 from pathlib import Path
 
 import numpy as np
 
 from fsdash.archive import Format, write_atomically
+from fsdash.cohort.encoding import Coding
 from fsdash.cohort.reading import read_bytes
 from fsdash.errors import InputError
+from fsdash.learners import CLASSIFIERS
+from fsdash.risk.inputs import QUANTILES, ModelInput
 from fsdash.risk.model import RiskModel
+from fsdash.risk.reliability import GRID
 
 MODEL_FORMAT = Format("model", version=1, most_bytes=200_000_000)
 MODEL_SUFFIX = ".fsmodel"
@@ -32,17 +36,63 @@ def model_bytes(model: RiskModel, *, with_patient_data: bool = False) -> bytes:
 
 def parse_model(data: bytes, name: str) -> RiskModel:
     model = MODEL_FORMAT.unpack(data, RiskModel, name)
-    try:
-        sound = _gives_risks(model)
-    except (KeyError, IndexError, TypeError, ValueError, ZeroDivisionError):
-        sound = False
-    if not sound:
-        raise InputError(f"{name} is damaged: its parts are inconsistent, and give no risk.")
+    if model.function.classifier not in CLASSIFIERS:
+        raise InputError(f"{name} needs a classifier that this fsdash lacks. Update fsdash.")
+    checks = {
+        "variables": _inputs_agree,
+        "card": _card_adds_up,
+        "summaries": _summaries_fit,
+        "weights": _gives_risks,
+    }
+    for part, check in checks.items():
+        try:
+            sound = check(model)
+        except (LookupError, TypeError, ValueError, ArithmeticError, MemoryError):
+            sound = False
+        if not sound:
+            raise InputError(f"{name} is damaged: it is inconsistent in its {part}.")
     return model
 
 
+def _inputs_agree(model: RiskModel) -> bool:
+    pairs = zip(model.inputs, model.function.encoder.codings, strict=True)
+    return 0 < len(set(model.names)) == len(model.names) and all(_codes(*pair) for pair in pairs)
+
+
+def _codes(known: ModelInput, coding: Coding) -> bool:
+    if not _finite(coding.knots, coding.outputs, coding.fill):
+        return False
+    if not known.variable.is_number:
+        sizes = {len(known.variable.levels), len(known.shares), len(coding.outputs)}
+        return len(sizes) == 1 and not len(coding.knots)
+    return (
+        len(coding.knots) > 0
+        and len(known.quantiles) in (1, len(QUANTILES))
+        and _finite(known.quantiles, known.observed, known.accepted)
+        and bool((np.diff(coding.knots) > 0).all())
+    )
+
+
+def _card_adds_up(model: RiskModel) -> bool:
+    return 0 < model.card.cohort.events < model.card.cohort.rows and 0 < model.threshold < 1
+
+
+def _summaries_fit(model: RiskModel) -> bool:
+    curve = [model.reliability.centre, model.reliability.error] if model.reliability else []
+    return (
+        model.correlation.shape == (len(model.inputs),) * 2
+        and all(each.shape == GRID.shape for each in curve)
+        and _finite(model.correlation, *curve)
+    )
+
+
 def _gives_risks(model: RiskModel) -> bool:
-    """Scores a patient with every value missing, and one at the top of every range."""
-    top = [len(each.seen) - 1 if each.seen else each.observed[1] for each in model.inputs]
-    risks = model.function.risk(np.array([np.full(len(top), np.nan), top]))
-    return risks.shape == (2,) and bool(np.isfinite(risks).all()) and 0 < model.threshold < 1
+    """Scores a patient with every value missing, and patients across every range."""
+    shares = np.linspace(0.01, 0.99, 9)
+    values = np.column_stack([np.r_[np.nan, known.at_quantile(shares)] for known in model.inputs])
+    risks = model.function.risk(values)
+    return risks.shape == (len(values),) and _finite(risks)
+
+
+def _finite(*arrays: object) -> bool:
+    return all(np.isfinite(np.asarray(each)).all() for each in arrays)

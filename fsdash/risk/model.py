@@ -3,6 +3,10 @@
 from dataclasses import dataclass
 from importlib.metadata import version
 
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
 from fsdash.arrays import Floats
 from fsdash.cohort.cohort import Cohort, CohortCard
 from fsdash.risk.function import RiskFunction
@@ -24,11 +28,20 @@ class ModelCard:
     seed: int
     held_out: Performance
     versions: dict[str, str]
+    # How the panel was chosen, where that was not by the search in `search`.
+    chosen_by: str = ""
+
+    @property
+    def procedure(self) -> str:
+        return self.chosen_by or str(self.search)
 
 
 @dataclass(frozen=True)
 class RiskModel:
+    """`correlation` is between the inputs' normal scores in the training cohort."""
+
     inputs: tuple[ModelInput, ...]
+    correlation: Floats
     function: RiskFunction
     threshold: float
     card: ModelCard
@@ -50,13 +63,30 @@ class RiskModel:
         `risks` are the held-out risks behind `card.held_out`; they give each risk its interval.
         The threshold is the prevalence, where sensitivity plus specificity is expected to peak.
         """
-        inputs = tuple(map(ModelInput.of, panel.variables, panel.values.T))
-        reliability = Reliability.of(held_out, risks) if held_out and risks is not None else None
-        return cls(inputs, function, float(panel.outcome.mean()), card, reliability)
+        return cls(
+            inputs=tuple(map(ModelInput.of, panel.variables, panel.values.T)),
+            correlation=_correlation(panel.values),
+            function=function,
+            threshold=float(panel.outcome.mean()),
+            card=card,
+            reliability=Reliability.of(held_out, risks) if held_out and risks is not None else None,
+        )
 
     @property
     def names(self) -> list[str]:
         return [each.name for each in self.inputs]
+
+    @property
+    def beats_chance(self) -> bool:
+        return self.card.held_out.auc.low > 0.5
+
+
+def _correlation(values: Floats) -> Floats:
+    frame = pd.DataFrame(values)
+    scores = ndtri((frame.rank() - 0.5) / frame.count()).fillna(0)
+    correlation = np.nan_to_num(scores.corr().to_numpy())
+    np.fill_diagonal(correlation, 1)
+    return correlation
 
 
 def library_versions() -> dict[str, str]:

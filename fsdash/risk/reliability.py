@@ -56,9 +56,13 @@ class Reliability:
 
     def at(self, risk: float) -> Estimate:
         """The event rate among unseen patients who were given this risk."""
-        odds = log_odds(np.array(risk))
+        return Estimate(*self.rates(np.array([risk]))[:, 0].tolist())
+
+    def rates(self, risks: Floats) -> Floats:
+        """The event rate at each risk, and the lower and upper ends of its interval."""
+        odds = log_odds(risks)
         centre, error = np.interp(odds, GRID, self.centre), np.interp(odds, GRID, self.error)
-        return Estimate(*expit(centre + Z_95 * error * np.array([0, -1, 1])).tolist())
+        return expit(centre + Z_95 * error * np.array([[0], [-1], [1]]))
 
 
 def _terms(odds: Floats, knots: Floats, bends: bool) -> Floats:

@@ -1,11 +1,13 @@
 """Scores patients from their values as written."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from fsdash.arrays import Floats
-from fsdash.cohort.families import with_families
+from fsdash.cohort.cells import is_missing, yes_or_no
+from fsdash.cohort.families import Family, with_families
 from fsdash.cohort.table import Table
 from fsdash.risk.model import RiskModel
 from fsdash.risk.values import CheckedValues, Patient, check_patient, check_table
@@ -29,9 +31,23 @@ def score_patient(model: RiskModel, patient: Patient) -> ScoredPatients:
 
 def with_model_families(model: RiskModel, table: Table) -> Table:
     """Adds each family in the panel that the table has only the members of."""
-    families = model.card.cohort.choices.families
-    needed = (f for f in families if f.name in model.names and table.find(f.name) is None)
-    return with_families(table, tuple(needed))
+    for family in model.card.cohort.choices.families:
+        if family.name in model.names and table.find(family.name) is None:
+            table = _with_family(table, family)
+    return table
+
+
+def _with_family(table: Table, family: Family) -> Table:
+    """A member's unclear cell stands in the family's column, so that only its row is refused."""
+    members, unclear = {}, pd.Series(None, range(table.rows), "str")
+    for member in map(table.column, family.members):
+        texts, cells = member.cells.categories, pd.Series(member.written, dtype="str")
+        bad = cells.isin([text for text in texts[~is_missing(texts)] if yes_or_no(text) is None])
+        members[member.variable.name] = replace(member, written=cells.mask(bad, "").array)
+        unclear = unclear.mask(bad, cells)
+    column = with_families(replace(table, columns=members), (family,)).column(family.name)
+    written = unclear.fillna(pd.Series(column.written, dtype="str")).array
+    return replace(table, columns=table.columns | {family.name: replace(column, written=written)})
 
 
 def _score(model: RiskModel, checked: CheckedValues) -> ScoredPatients:

@@ -12,14 +12,17 @@ from fsdash.ui.text import plain
 LONGEST_BUTTON_ROW = 20
 
 
-def patient_form(inputs: Sequence[ModelInput], key: str, columns: int = 2) -> dict[str, str | None]:
+def patient_form(
+    inputs: Sequence[ModelInput], key: str, columns: int = 2, label: str = "{}"
+) -> dict[str, str | None]:
     """The values as written, for `check_patient`. Each `key` has values of its own."""
     patient: dict[str, str | None] = {}
     for start in range(0, len(inputs), columns):
         places = st.columns(columns, vertical_alignment="bottom")
         for known, place in zip(inputs[start : start + columns], places, strict=False):
             with place:
-                patient[known.name] = _field(known, _field_key(known, key)) or None
+                title = plain(label.format(known.name))
+                patient[known.name] = _field(known, title, _field_key(known, key)) or None
     return patient
 
 
@@ -30,18 +33,29 @@ def fill_form(inputs: Sequence[ModelInput], key: str, patient: Mapping[str, str 
         st.session_state[_field_key(known, key)] = patient.get(known.name) or empty
 
 
+def new_patient() -> None:
+    """Empties every form, on every page."""
+    st.session_state["patient number"] = patient_number() + 1
+
+
+def patient_number() -> int:
+    """Put it in the key of anything that must not outlive the patient."""
+    return st.session_state.get("patient number", 0)
+
+
 def _field_key(known: ModelInput, key: str) -> str:
-    return f"field {key} {hashlib.sha256(repr(known.variable).encode()).hexdigest()[:16]}"
+    variable = hashlib.sha256(repr(known.variable).encode()).hexdigest()[:16]
+    return f"field {key} {patient_number()} {variable}"
 
 
-def _field(known: ModelInput, key: str) -> str | None:
-    label = plain(known.name)
+def _field(known: ModelInput, label: str, key: str) -> str | None:
     if known.variable.is_number:
         # Text, because a browser's number field drops a decimal comma: 1,5 would become 15.
         return st.text_input(
             label,
             key=key,
             placeholder=f"usually {known.usual_text}",
+            help=f"Usually {known.usual_text}. Leave it empty if it is unknown.",
             autocomplete="off",
             persist_state="session",
         ).strip()

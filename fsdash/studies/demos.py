@@ -1,4 +1,4 @@
-"""The demonstration models in models/. `python -m fsdash.risk.demos` rebuilds them."""
+"""The demonstration models in models/. `python -m fsdash.studies.demos` rebuilds them."""
 
 from dataclasses import replace
 from pathlib import Path

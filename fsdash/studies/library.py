@@ -3,14 +3,15 @@
 import secrets
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import chain, count
 from pathlib import Path
 from typing import Literal
 
 from fsdash.archive import Format, write_atomically
 from fsdash.errors import InputError
-from fsdash.risk.demos import DEMOS, demo_file
 from fsdash.risk.file import MODEL_FORMAT, MODEL_SUFFIX
 from fsdash.risk.model import RiskModel
+from fsdash.studies.demos import DEMOS, demo_file
 from fsdash.studies.study import Study
 from fsdash.studies.workspace import Workspace
 
@@ -41,15 +42,16 @@ class Library:
     workspace: Workspace
 
     def models(self) -> list[Listed]:
-        """The user's own, newest first, and then the demonstrations."""
+        """The user's own, newest first, and then the demonstrations. No two share a name."""
         shelf = self._shelf
         studies = [
             Listed(study.id, _study_name(study), "study", study.request.created)
             for study in self.workspace.studies("select")
             if study.finished and study.id not in (*shelf.saved, *shelf.dropped)
         ]
-        own = sorted([*shelf.saved.values(), *studies], key=lambda each: -each.created)
-        return own + [Listed(sample, name, "demo") for sample, name in DEMOS.items()]
+        own = sorted([*shelf.saved.values(), *studies], key=lambda each: each.created)
+        demos = [Listed(sample, name, "demo") for sample, name in reversed(DEMOS.items())]
+        return _named_apart(demos + own)[::-1]
 
     def load(self, listed: Listed) -> RiskModel:
         if listed.origin == "study":
@@ -96,9 +98,18 @@ class Library:
         write_atomically(self.workspace.folder("models") / "list", SHELF_FORMAT.pack(shelf))
 
 
+def _named_apart(models: list[Listed]) -> list[Listed]:
+    named: dict[str, Listed] = {}
+    for each in models:
+        names = chain([each.name], (f"{each.name} ({number})" for number in count(2)))
+        name = next(name for name in names if name not in named)
+        named[name] = replace(each, name=name)
+    return list(named.values())
+
+
 def _study_name(study: Study) -> str:
     cohort, made = study.request.cohort, datetime.fromtimestamp(study.request.created)
-    return f"{cohort.event}, from {cohort.name} ({made:%d %b %H:%M:%S})"
+    return f"{cohort.event}, from {cohort.name} ({made:%d %b %H:%M})"
 
 
 def _tidy(name: str) -> str:

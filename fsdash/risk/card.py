@@ -1,0 +1,81 @@
+"""A model described in words and tables, for the pages, the commands and the report."""
+
+import pandas as pd
+
+from fsdash.learners import CLASSIFIERS
+from fsdash.risk.model import RiskModel
+from fsdash.validation.wording import METRICS, percent
+
+
+def cautions(model: RiskModel) -> list[str]:
+    """What must be said beside any risk from this model."""
+    said = []
+    if not model.beats_chance:
+        said.append(
+            f"This model was no better than chance in unseen patients: AUC "
+            f"{model.card.held_out.auc.text()}. Do not act on its risks."
+        )
+    if model.demonstration:
+        said.append("This is a demonstration model, made from synthetic data. It is not for care.")
+    elif model.card.cohort.synthetic:
+        said.append("This model was made from synthetic data. It is not for care.")
+    return said
+
+
+def card_table(model: RiskModel) -> pd.DataFrame:
+    card, cohort = model.card, model.card.cohort
+    search = card.search
+    settings = {
+        "population": search.population,
+        "panels tried": search.budget,
+        "locked": ", ".join(search.locked),
+        "most variables": search.max_variables,
+        "panel size": search.panel_size,
+    }
+    chosen = "; ".join(f"{name}: {value}" for name, value in settings.items() if value)
+    items = {
+        "Event": str(cohort.event),
+        "Cohort": str(cohort),
+        "Cohort digest (SHA-256)": cohort.digest,
+        "Panel": ", ".join(model.names),
+        "Classifier": CLASSIFIERS[model.function.classifier].label,
+        "Settings": card.chosen_by or f"{search} ({chosen})",
+        "Validation": f"{card.repeats} × {card.folds}-fold cross-validation of every step",
+        "Seed": str(card.seed),
+        "Threshold": f"{percent(model.threshold)}, the prevalence",
+        **{
+            f"Held-out {METRICS[name].label}": estimate.text(METRICS[name].spec)
+            for name, estimate in vars(card.held_out).items()
+        },
+        "Holds patients' rows": "yes" if model.function.keeps_patient_rows else "no",
+        "Versions": ", ".join(f"{name} {number}" for name, number in card.versions.items()),
+    }
+    return pd.DataFrame(items.items(), columns=["Item", "Value"])
+
+
+def input_table(model: RiskModel) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Variable": known.name,
+            "Usual values (middle 95%)": known.usual_text,
+            "Accepted": (known.text(*known.accepted) if known.variable.is_number else "these"),
+            "Missing in training": f"{known.missing_share:.1%}",
+        }
+        for known in model.inputs
+    )
+
+
+def comparison_table(models: list[RiskModel]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Model": model.name,
+            "Held-out AUC (95% CI)": model.card.held_out.auc.compact(".2f"),
+            "Event": str(model.card.cohort.event),
+            "Patients": model.card.cohort.rows,
+            "Variables": len(model.inputs),
+            "Cohort": model.card.cohort.name,
+            "Settings": model.card.procedure,
+            "Panel": ", ".join(model.names),
+        }
+        for model in models
+    )

@@ -1,0 +1,166 @@
+"""External validation: a frozen model's risks against the outcomes of another cohort."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fsdash.arrays import Floats, Indices
+from fsdash.cohort.cells import level_key, yes_or_no
+from fsdash.cohort.cohort import SYNTHETIC_MARK, CohortCard, CohortChoices
+from fsdash.cohort.outcome import label_rows, name_event, plain_positive
+from fsdash.cohort.table import Column, Table, listing, name_key
+from fsdash.errors import InputError
+from fsdash.risk.inputs import ModelInput, rounded
+from fsdash.risk.listing import patient_ids
+from fsdash.risk.model import RiskModel
+from fsdash.risk.scoring import ScoredPatients, score_table
+from fsdash.validation.held_out import HeldOut
+from fsdash.validation.performance import Performance, measure_performance
+from fsdash.validation.threshold import AtThreshold, measure_flags
+from fsdash.validation.wording import percent
+
+ENOUGH_EVENTS = 100
+DIFFERENCE = "Standardised difference"
+
+
+@dataclass(frozen=True)
+class ExternalValidation:
+    """`held_out` and `risks` are of the rows that have both a risk and an outcome."""
+
+    model: RiskModel
+    cohort: CohortCard
+    file_rows: int
+    negative: list[str]  # the outcome's values that count as no event
+    held_out: HeldOut
+    risks: Floats
+    performance: Performance
+    differences: pd.DataFrame
+    seed: int
+
+    @property
+    def prevalence(self) -> float:
+        return float(self.held_out.outcome.mean())
+
+    @property
+    def is_training_file(self) -> bool:
+        return self.cohort.digest == self.model.card.cohort.digest
+
+    def at_threshold(self, threshold: float | None = None) -> AtThreshold:
+        flagged = self.risks >= (self.model.threshold if threshold is None else threshold)
+        return measure_flags(self.held_out, flagged, self.seed)
+
+
+def validate_model(
+    model: RiskModel,
+    table: Table,
+    outcome: str,
+    positive: tuple[str, ...] = (),
+    seed: int = 0,
+    scored: ScoredPatients | None = None,
+) -> ExternalValidation:
+    """Nothing is refitted. Pass `scored` if the table has been scored already."""
+    scored, column = scored or score_table(model, table), table.column(outcome)
+    positive = positive or likely_positive(model, column)
+    levels, codes = column.categories()
+    if not positive and len(levels) > 1:
+        raise InputError(
+            f"Choose the positive value of '{outcome}', the one that means "
+            f"{model.card.cohort.event}. Its values are: {listing(levels)}."
+        )
+    event = name_event(column, positive)
+    labels = label_rows(table, event)
+    rows = np.flatnonzero(scored.usable & (labels >= 0))
+    events, risks = int(labels[rows].sum()), scored.risks[None, rows]
+    if not 0 < events < len(rows):
+        raise InputError(f"A validation needs scored patients both with and without {event}.")
+    held_out = HeldOut(labels[rows], _patients(model, table)[rows], np.zeros(risks.shape, int))
+    synthetic, choices = SYNTHETIC_MARK in table.name.casefold(), CohortChoices(outcome, positive)
+    return ExternalValidation(
+        model=model,
+        cohort=CohortCard(table.name, table.digest, event, len(rows), events, synthetic, choices),
+        file_rows=table.rows,
+        negative=[levels[code] for code in np.unique(codes[labels == 0])],
+        held_out=held_out,
+        risks=risks,
+        performance=measure_performance(held_out, risks, seed),
+        differences=differences(model, scored.values[rows]),
+        seed=seed,
+    )
+
+
+def _patients(model: RiskModel, table: Table) -> Indices:
+    """Equal for rows with one ID, which are resampled together."""
+    own, ids = np.arange(table.rows), patient_ids(model, table)
+    codes = pd.factorize(ids.values)[0] if ids else own
+    return np.where(codes < 0, table.rows + own, codes)
+
+
+def likely_positive(model: RiskModel, column: Column) -> tuple[str, ...]:
+    """The model's own event where the column is its own; else a plain yes; else nothing."""
+    event = model.card.cohort.event
+    if name_key(column.variable.name) == name_key(event.column):
+        own = set(map(level_key, event.positive))
+        if same := tuple(level for level in column.categories()[0] if level_key(level) in own):
+            return same
+    # Where 0 meant the event in training, a 1 here might mean either.
+    return () if False in map(yes_or_no, event.positive) else plain_positive(column)
+
+
+def differences(model: RiskModel, values: Floats) -> pd.DataFrame:
+    """A row for each number and level: the training cohort beside `values`."""
+    rows = []
+    for old, column in zip(model.inputs, values.T, strict=True):
+        new = ModelInput.of(old.variable, column)
+        missing = [f"{each.missing_share:.0%}" for each in (old, new)]
+        for (name, text, mean, variance), (_, text_here, mean_here, variance_here) in zip(
+            _summaries(old), _summaries(new), strict=True
+        ):
+            spread = np.sqrt((variance + variance_here) / 2)
+            gap = (mean_here - mean) / spread if spread else 0.0
+            here = ["", np.nan] if new.missing_share == 1 else [text_here, round(gap, 2)]
+            rows.append([name, text, *here, *missing])
+    headings = ["Variable", "Training", "This file", DIFFERENCE, "Missing, training"]
+    return pd.DataFrame(rows, columns=[*headings, "Missing, this file"])
+
+
+def _summaries(known: ModelInput) -> list[tuple[str, str, float, float]]:
+    """Name, text, mean and variance."""
+    if known.variable.is_number:
+        text = f"{known.text(known.mean)} (SD {rounded(known.deviation)})"
+        return [(known.name, text, known.mean, known.deviation**2)]
+    levels = list(zip(known.variable.levels, known.shares, strict=True))
+    shown = levels[1:] if len(levels) == 2 else levels
+    return [(f"{known.name}: {level}", f"{p:.1%}", p, p * (1 - p)) for level, p in shown]
+
+
+def validation_verdict(validation: ExternalValidation) -> list[str]:
+    """The headline, then remarks."""
+    found, outcome = validation.performance, validation.held_out.outcome
+    events, slope = int(outcome.sum()), found.calibration_slope
+    said = [
+        f"In {len(outcome):,} patients, {events:,} with {validation.cohort.event}, the AUC is "
+        f"{found.auc.text()}; in the model's own cross-validation it was "
+        f"{validation.model.card.held_out.auc.value:.2f}."
+    ]
+    if validation.is_training_file:
+        said[0] = f"This is the model's training file, so it is no validation. {said[0]}"
+        said.append("Figures from training patients are optimistic.")
+    if not found.auc.low > 0.5:
+        said.append("Here the model is no better than chance.")
+    intercept = found.calibration_intercept
+    level = "too low" if intercept.low > 0 else "too high" if intercept.high < 0 else ""
+    said.append(
+        f"The mean risk is {percent(validation.risks.mean())} and {percent(outcome.mean())} had "
+        f"the event{f', so the risks are {level}' if level else ''}."
+    )
+    if slope.high < 1 or slope.low > 1:
+        manner = "extreme" if slope.high < 1 else "timid"
+        said.append(f"The risks are too {manner} (calibration slope {slope.value:.2f}).")
+    if len(validation.negative) > 1:
+        said.append(f"These values count as no event: {listing(validation.negative)}.")
+    if left_out := validation.file_rows - len(outcome):
+        said.append(f"Left out for lack of a risk or an outcome: {left_out:,} of the file's rows.")
+    if min(events, len(outcome) - events) < ENOUGH_EVENTS:
+        said.append(f"A precise validation needs {ENOUGH_EVENTS} events and as many non-events.")
+    return said
