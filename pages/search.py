@@ -1,10 +1,10 @@
 import streamlit as st
 
-from fsdash.studies.select.settings import SelectSettings
 from fsdash.ui import running, session
-from fsdash.ui.live_search import live_search
+from fsdash.ui.live_search import live_search, tuning_note
 from fsdash.ui.parts import provenance
 from fsdash.ui.search_form import select_form
+from fsdash.ui.search_plan import form_start, show_plan
 
 st.title("Select variables")
 if running.follow("select", live_search):
@@ -12,16 +12,26 @@ if running.follow("select", live_search):
 
 cohort = session.require_cohort()
 last = session.workspace().current_study("select")
-if last and last.finished and running.is_of_open_cohort(last):
+start = form_start(last)
+if start.carried:
+    provenance(cohort.card)
+    st.info("The settings below come from Compare. Run the search to make a model with them.")
+elif last and last.finished and running.is_of_open_cohort(last):
     # Imported here so that the form does not wait for scikit-learn and plotly.
     from fsdash.ui.select_results import after_search
 
-    after_search(running.shown_result(last))
+    result = running.shown_result(last)
+    after_search(result)
+    tuning_note(result.final_search.tuned)
     st.subheader("Search again")
 else:
     provenance(cohort.card)
+    st.markdown(
+        "Find the few variables that predict the outcome, and test them on unseen patients."
+    )
 
-settings = select_form(cohort, last.settings if last else SelectSettings())
+settings = select_form(cohort, start.settings, start.key)
+show_plan(cohort, settings)
 if running.run_button("Run the search", "select"):
     running.start_study("select", cohort, settings)
     st.rerun()

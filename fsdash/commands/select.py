@@ -11,7 +11,7 @@ from fsdash.commands.reading import open_table, read_options
 from fsdash.errors import InputError
 from fsdash.learners import CLASSIFIERS, TUNABLE, make_learner
 from fsdash.risk.file import model_bytes
-from fsdash.selection.settings import PRESETS, SearchSettings
+from fsdash.selection.settings import PRESETS, SearchSettings, tuned_text
 from fsdash.studies.select.result import SelectResult
 from fsdash.studies.select.run import run_select
 from fsdash.studies.select.settings import SelectSettings
@@ -137,7 +137,7 @@ def _data(result: SelectResult) -> dict[str, Any]:
 
 
 def _text(result: SelectResult) -> str:
-    frequency = result.frequency
+    frequency, tuned = result.frequency, result.final_search.tuned
     return "\n".join(
         [
             str(result.cohort),
@@ -147,5 +147,6 @@ def _text(result: SelectResult) -> str:
             "",
             "Panel, with the share of folds that chose each variable:",
             *(f"  {frequency[name]:4.0%}  {name}" for name in result.panel),
+            *(["", tuned_text(tuned)] if tuned else []),
         ]
     )

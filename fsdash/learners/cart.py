@@ -67,7 +67,7 @@ class DecisionTree(Learner):
     def grow(self, inputs: Floats, outcome: Indices, rng: np.random.RandomState) -> Grown:
         grower = DecisionTreeRegressor(**self.limits(len(outcome)), random_state=rng)
         tree = grower.fit(inputs, outcome, check_input=False).tree_
-        return tree, node_risks(tree, outcome.mean()), None
+        return tree, node_risks(tree, outcome.mean(), alone=True), None
 
     def limits(self, rows: int) -> dict[str, int]:
         leaf = max(SMALLEST_LEAF, round(self.leaf * rows**0.5))

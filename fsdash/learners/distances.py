@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from fsdash.arrays import Floats
-from fsdash.errors import InputError
 
 BLOCK_CELLS = 1_000_000
 
@@ -40,11 +39,3 @@ def kernel_sum(weights: dict[str, Floats], inputs: Floats) -> Floats:
     return in_blocks(
         lambda block: rbf_kernel(block, rows, gamma) @ weights["coefficients"], inputs, len(rows)
     )
-
-
-def refuse_over(most: int, rows: int, method: str) -> None:
-    if rows > most:
-        raise InputError(
-            f"{method} compares every pair of patients, and takes at most {most:,}; "
-            f"this cohort has {rows:,}. Use KELM with the recommended preset."
-        )

@@ -8,10 +8,10 @@ from scipy.linalg import get_lapack_funcs, solve
 
 from fsdash.arrays import Floats, Indices, Mask
 from fsdash.learners.base import MarginLearner, SubsetScorer, Weights, one_by_one
-from fsdash.learners.distances import kernel_sum, rbf_kernel, refuse_over
+from fsdash.learners.cost import COSTS
+from fsdash.learners.distances import kernel_sum, rbf_kernel
 from fsdash.validation.folds import InnerFolds
 
-MOST_ROWS = 5000
 # Past these, single precision loses the answer: to ill-conditioning, or to underflow.
 LARGEST_SINGLE_PRECISION_C = 64
 LARGEST_SINGLE_PRECISION_GAMMA = 8
@@ -21,6 +21,7 @@ class ExactKELM(MarginLearner):
     """The kernel is exp(-gamma * mean squared difference), on inputs scaled to [-1, 1]."""
 
     keeps_patient_rows = True
+    search_rows = 1000
     tunable: ClassVar = {"C": (-10, 10), "gamma": (-10, 10)}
 
     def __init__(self, C: float = 8.0, gamma: float = 1.0) -> None:
@@ -28,7 +29,7 @@ class ExactKELM(MarginLearner):
         self.gamma = gamma
 
     def check_size(self, rows: int) -> None:
-        refuse_over(MOST_ROWS, rows, "Exact KELM")
+        COSTS["kelm paper"].check_size(rows)
 
     def train(self, inputs: Floats, outcome: Indices) -> Weights:
         system = self._system(inputs)

@@ -8,10 +8,9 @@ from sklearn.svm import SVC
 
 from fsdash.arrays import Floats, Indices, Mask
 from fsdash.learners.base import Learner, MarginLearner, SubsetScorer, Weights, one_by_one
-from fsdash.learners.distances import kernel_sum, rbf_kernel, refuse_over
+from fsdash.learners.cost import COSTS
+from fsdash.learners.distances import kernel_sum, rbf_kernel
 from fsdash.validation.folds import InnerFolds
-
-MOST_ROWS = 10_000
 
 
 class SupportVectors(MarginLearner):
@@ -39,7 +38,7 @@ class SupportVectors(MarginLearner):
         return [{"C": C, "gamma": gamma} for C in (0.5, 2.0) for gamma in (0.1, 0.3, 1.0)]
 
     def check_size(self, rows: int) -> None:
-        refuse_over(MOST_ROWS, rows, "An SVM")
+        COSTS["svm"].check_size(rows)
 
     def cut(self, prevalence: float) -> float:
         return 0.0 if self.balanced else super().cut(prevalence)

@@ -16,16 +16,20 @@ BLOCK_PATHS = 32_768
 STEPS_BETWEEN_SWEEPS = 4
 
 
-def leaf_risks(events: Floats, rows: Floats, prevalence: float) -> Floats:
-    """Shrunk toward the prevalence by one patient of the rarer outcome, so never 0 or 1."""
-    added = 1 / min(prevalence, 1 - prevalence)
+def leaf_risks(events: Floats, rows: Floats, prevalence: float, alone: bool = True) -> Floats:
+    """Shrunk toward the prevalence, so never 0 or 1.
+
+    A tree that stands `alone` adds average patients until it has added one of the rarer outcome.
+    A forest's averaging does that work, so its trees add just one patient.
+    """
+    added = 1 / min(prevalence, 1 - prevalence) if alone else 1
     return (events + added * prevalence) / (rows + added)
 
 
-def node_risks(tree: Any, prevalence: float) -> Floats:
+def node_risks(tree: Any, prevalence: float, alone: bool = False) -> Floats:
     """For the `tree_` of a regression on 0 and 1, whose splits are those of the Gini index."""
     rows = tree.weighted_n_node_samples
-    return leaf_risks(tree.value[:, 0, 0] * rows, rows, prevalence)
+    return leaf_risks(tree.value[:, 0, 0] * rows, rows, prevalence, alone)
 
 
 def tree_arrays(tree: Any, risks: Floats, is_leaf: Floats | None = None) -> Weights:

@@ -15,13 +15,12 @@ from fsdash.selection.dials import NO_DIALS, Dials
 from fsdash.selection.masks import PanelSpace, leading
 from fsdash.selection.objective import Objective
 from fsdash.selection.relevance import rank_variables
-from fsdash.selection.settings import SearchSettings
+from fsdash.selection.settings import GUIDED_MOST_VARIABLES, SearchSettings
 from fsdash.selection.swarming import run_swarm
 from fsdash.validation.folds import InnerFolds, case_control_sample
 from fsdash.validation.ranking import auc
 
 GUIDED_CANDIDATES = 100
-GUIDED_MOST_VARIABLES = 30
 
 
 @dataclass(frozen=True)

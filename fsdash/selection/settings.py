@@ -52,6 +52,7 @@ PRESETS = {
     ),
 }
 
+GUIDED_MOST_VARIABLES = 30
 RANGES: dict[str, tuple[float, float]] = {
     "population": (4, 500),
     "evaluations": (4, 1_000_000),
@@ -110,3 +111,8 @@ PAPER_PAIRS = {
     "STSSA-KELM": SearchSettings("paper", "stssa", "kelm"),
     "Squirrel with naive Bayes": SearchSettings("paper", "squirrel", "naive-bayes"),
 }
+
+
+def tuned_text(tuned: dict[str, float]) -> str:
+    values = ", ".join(f"{name} = {value:.4g}" for name, value in tuned.items())
+    return f"Tuned along with the panel: {values}."

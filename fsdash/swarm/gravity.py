@@ -25,7 +25,8 @@ class GravitationalSearch(Optimizer):
             # Between masks, the distance is the number of bits that differ.
             distance = np.abs(gaps).sum(axis=1) if self.bits else np.linalg.norm(gaps, axis=1)
             pull += self.uniform() * gaps * (masses[heavy] / (distance + 1e-12))[:, None]
-        gravity = 100 * np.exp(-20 * self.progress)
+        # Under the continuous schedule, no bit would flip after the first third of the search.
+        gravity = 100 * (1 - self.progress if self.bits else np.exp(-20 * self.progress))
         self.velocity = self.uniform() * self.velocity + gravity * pull
         moved = self.points + self.velocity
         if self.bits:

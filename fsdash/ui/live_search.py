@@ -10,6 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from fsdash.charts.style import BLUE, GREY
+from fsdash.selection.settings import tuned_text
 from fsdash.studies.progress import Snapshot
 from fsdash.studies.select.settings import FINAL_TASK
 from fsdash.studies.study import Study
@@ -42,6 +43,11 @@ def live_search(study: Study, snapshot: Snapshot) -> None:
         height=HEIGHT,
         alt="Selection frequency so far",
     )
+
+
+def tuning_note(tuned: dict[str, float]) -> None:
+    if tuned:
+        st.caption(tuned_text(tuned))
 
 
 def panel_text(names: list[str]) -> str:
