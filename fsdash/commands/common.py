@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from fsdash.archive import write_atomically
+from fsdash.cohort.audit import warning_lines
 from fsdash.cohort.cohort import Cohort, CohortCard, CohortChoices, make_cohort
 from fsdash.cohort.families import Family
+from fsdash.cohort.table import Table
 from fsdash.commands.reading import add_reading_arguments, open_table
 from fsdash.errors import InputError
 from fsdash.studies.runner import Progress, Runner
@@ -65,7 +67,15 @@ def cohort_choices(args: argparse.Namespace, **further: Any) -> CohortChoices:
 
 
 def open_cohort(args: argparse.Namespace, **further: Any) -> Cohort:
-    return make_cohort(open_table(args), cohort_choices(args, **further))
+    return audited_cohort(open_table(args), args, **further)
+
+
+def audited_cohort(table: Table, args: argparse.Namespace, **further: Any) -> Cohort:
+    """Says on standard error what would inflate the results."""
+    cohort = make_cohort(table, cohort_choices(args, **further))
+    for line in warning_lines(table, cohort):
+        print(line, file=sys.stderr)
+    return cohort
 
 
 def runner(args: argparse.Namespace) -> Runner:
