@@ -10,12 +10,12 @@ from pathlib import Path
 import joblib
 import numpy as np
 import pygmo
-from scipy import stats
 
 from benchmarks.table import heading, row
 from fsdash.arrays import Floats
 from fsdash.swarm import OPTIMIZERS, minimise
 from fsdash.validation.folds import derived_seed
+from fsdash.validation.rank_tests import Tally, friedman, tally, wilcoxon
 
 FUNCTIONS = range(1, 31)
 DIMENSIONS, REACH = 30, 100.0
@@ -51,32 +51,24 @@ def one_run(name: str, run: int, keep: Path | None) -> Floats:
     return errors
 
 
-def tally(ours: Floats, theirs: Floats, test: Callable[..., Floats]) -> str:
+def verdicts(ours: Floats, theirs: Floats, *, paired: bool) -> Tally:
     """Functions won, tied and lost at the 5% level. Errors are runs x functions."""
-    outcomes = []
-    for mine, other in zip(ours.T, theirs.T, strict=True):
-        differs = (mine != other).any() and test(mine, other)[1] < 0.05
-        outcomes.append(np.sign(np.median(mine - other)) if differs else 0)
-    return " / ".join(str(outcomes.count(outcome)) for outcome in (-1, 0, 1))
+    by_function = zip(ours.T, theirs.T, strict=True)
+    return tally([wilcoxon(-mine, -other, paired=paired) for mine, other in by_function])
 
 
 def report(errors: dict[str, Floats]) -> None:
     (first, ours), names = next(iter(errors.items())), list(errors)
-    means = np.array([each.mean(axis=0) for each in errors.values()])
-    ranks = stats.rankdata(means, axis=0)
-    against = f"{first} wins / ties / loses"
-    heading("Optimizer", "Friedman mean rank", "Best on", f"{against}: signed-rank", "Rank-sum")
-    for place in ranks.mean(axis=1).argsort():
-        theirs = errors[names[place]]
-        tallies = [tally(ours, theirs, test) for test in (stats.wilcoxon, stats.mannwhitneyu)]
-        best_on = (means.argmin(axis=0) == place).sum()
-        row(names[place], f"{ranks[place].mean():.2f}", best_on, *(tallies if place else ["", ""]))
-    if len(names) > 2:
-        count = len(names)
-        critical = stats.studentized_range.ppf(0.95, count, np.inf)
-        critical *= np.sqrt(count * (count + 1) / (12 * len(FUNCTIONS)))
-        p = stats.friedmanchisquare(*means).pvalue
-        print(f"\n{len(ours)} runs. Friedman p = {p:.1g}; critical difference {critical:.2f}.")
+    ranks = friedman({name: errors[name].mean(axis=0) for name in names}, higher_is_better=False)
+    against = f"{first} wins / ties / loses: signed-rank"
+    heading("Optimizer", "Friedman mean rank", against, "Rank-sum")
+    for name, rank in ranks.mean_ranks.items():
+        tallies = [verdicts(ours, errors[name], paired=paired) for paired in (True, False)]
+        row(name, f"{rank:.2f}", *(["", ""] if name == first else tallies))
+    print(
+        f"\n{len(ours)} runs. Friedman p = {ranks.p:.1g}; "
+        f"critical difference {ranks.critical_difference:.2f}."
+    )
     heading("Mean error (SD)", *names)
     for index, number in enumerate(FUNCTIONS):
         runs = [each[:, index] for each in errors.values()]

@@ -1,0 +1,25 @@
+import re
+
+
+def seconds_expected(dashboard):
+    number, unit = re.search(r"take about ([\d.]+) (s|min)", dashboard.text()).groups()
+    return float(number) * (60 if unit == "min" else 1)
+
+
+def test_a_papers_pair_in_one_click_and_the_time_it_will_take(dashboard):
+    dashboard.click("PE severity")
+    dashboard.click("Select variables")
+    dashboard.sees("Each tries 600 panels.")
+    quick = seconds_expected(dashboard)
+    dashboard.choose("Classifier", "Random forest")
+    dashboard.sees("Each tries 120 panels.")
+    assert seconds_expected(dashboard) > quick
+    dashboard.click("STSSA-KELM")
+    dashboard.sees("Each tries 1,000 panels, and tunes C and gamma.")
+    dashboard.expand("other settings")
+    dashboard.type("Folds", 2)
+    dashboard.click("Run the search")
+    dashboard.sees("Tuned along with the panel: C =")
+    assert "STSSA with KELM, tuning C and gamma, paper preset" in dashboard.text()
+    dashboard.click("Recommended")
+    dashboard.sees("Each tries 600 panels.")
