@@ -15,7 +15,7 @@ from fsdash.risk.values import Patient, check_patient
 
 @dataclass(frozen=True)
 class Prognosis:
-    """`time` holds only for a death by the horizon; 8 in 10 such fall from `earliest` to `latest`."""
+    """`time` holds only for a death by the horizon. 8 in 10 such fall in the range round it."""
 
     risk: float
     earliest: float

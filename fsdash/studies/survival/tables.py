@@ -54,7 +54,7 @@ def group_table(result: SurvivalResult) -> pd.DataFrame:
             "Group": group.label,
             "Patients": group.patients,
             "Predicted risk": percent(group.mean_risk),
-            "Observed (95% CI)": group.observed_risk.compact(".0%"),
+            "Observed (95% CI)": group.observed_risk.compact(".1%"),
         }
         for group in result.groups
     )

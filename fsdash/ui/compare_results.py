@@ -1,0 +1,97 @@
+"""The sections of the Compare page."""
+
+import streamlit as st
+
+from fsdash.charts import compare as charts
+from fsdash.charts.ranks import critical_difference_chart
+from fsdash.studies.compare import tables
+from fsdash.studies.compare.checkpoints import kept_cells
+from fsdash.studies.compare.result import CompareResult
+from fsdash.studies.compare.verdict import rank_text, verdict
+from fsdash.studies.study import Study
+from fsdash.ui.navigation import page_file
+from fsdash.ui.parts import provenance, show_chart, show_table
+from fsdash.ui.server import JOBS
+from fsdash.ui.session import remember, workspace
+from fsdash.ui.text import plain
+
+
+def stopped_grid(study: Study) -> bool:
+    """The way to resume a stopped grid, and its finished cells. True if it has any."""
+    settings, card = study.settings, study.request.cohort
+    cells = kept_cells(study.parts)
+    key = (study.id, sum(len(cell.folds) for cell in cells))
+    result = remember("stopped grid", key, lambda: CompareResult.of(settings, card, cells))
+    provenance(card, settings)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Resume", type="primary", icon=":material/resume:"):
+            JOBS.start(workspace(), study)
+            st.rerun()
+        st.markdown(f"**{len(result.cells)} of {len(settings.pairs)} methods are finished.**")
+    if result.cells:
+        comparison(result)
+    return bool(result.cells)
+
+
+def comparison(result: CompareResult) -> None:
+    said = verdict(result)
+    box = st.success if said.useful else st.warning
+    box(f"**{plain(said.headline)}**\n\n{plain(' '.join(said.remarks))}")
+    show_chart(charts.leaderboard_chart(result), "AUC of each method")
+    _carry(result)
+    ranks, measures, panels, convergence = st.tabs(
+        ["Ranks and tests", "Each metric", "Panel size, stability and time", "Convergence"]
+    )
+    with ranks:
+        _ranks(result)
+    with measures:
+        _measures(result)
+    with panels:
+        for name in ("size", "seconds"):
+            st.markdown(f"**{tables.MEASURES[name].label}.** {tables.MEASURES[name].help}")
+            show_chart(charts.box_chart(result, name), f"{tables.MEASURES[name].label} by method")
+        st.markdown(f"**{tables.STABILITY.label}.** {tables.STABILITY.help}")
+        show_chart(charts.stability_chart(result), "Stability by method")
+    with convergence:
+        st.caption(
+            "The search's own score, averaged over the folds. Lower is better, but it is not "
+            "performance: a search can lower it by fitting noise."
+        )
+        show_chart(charts.convergence_chart(result), "Convergence of each pair")
+
+
+def _carry(result: CompareResult) -> None:
+    pairs = [cell.pair for cell in result.cells if cell.pair.selects]
+    if not pairs:
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        pair = st.selectbox("Go on with", pairs, width=380)
+        if st.button("Use in Select", icon=":material/arrow_forward:", icon_position="right"):
+            study = result.settings.select(pair)
+            st.session_state["carried search"] = study.search
+            st.session_state["carried study"] = study
+            st.switch_page(page_file("search"))
+
+
+def _ranks(result: CompareResult) -> None:
+    if len(result.cells) > 1:
+        st.markdown(
+            rank_text(result),
+            help="In each fold the methods are ranked by AUC. Two mean ranks closer than the "
+            "critical difference (Nemenyi) cannot be told apart; the shaded band is that wide.",
+        )
+        show_chart(critical_difference_chart(result.ranks), "Critical-difference diagram")
+    helps = {name: st.column_config.Column(help=text) for name, text in tables.COLUMN_HELP.items()}
+    show_table(tables.method_table(result), "Methods", column_config=helps, height="content")
+
+
+@st.fragment
+def _measures(result: CompareResult) -> None:
+    names = [name for name in tables.MEASURES if name in result.leader.folds[0].metrics]
+    name = st.selectbox("Metric", names, format_func=lambda n: tables.MEASURES[n].label, width=260)
+    ranks_only = name in ("auc", "pr_auc", "brier")
+    flagging = "" if ranks_only else " A patient is flagged at the training prevalence or above."
+    st.caption(tables.MEASURES[name].help + flagging)
+    show_chart(charts.box_chart(result, name), "Metric in each fold")
+    with st.expander("Each fold"):
+        show_table(tables.fold_table(result), "Each method in each fold")

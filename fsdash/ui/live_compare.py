@@ -1,0 +1,106 @@
+"""A comparison as it fills in. Its charts are Vega-Lite, which takes new data without flicker."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from fsdash.charts.style import BLUE, SERIES
+from fsdash.studies.compare.checkpoints import kept_cells
+from fsdash.studies.compare.result import Cell, CompareResult, curve_steps
+from fsdash.studies.compare.settings import CompareSettings
+from fsdash.studies.compare.tables import MEASURES, grid_table, method_table
+from fsdash.studies.compare.verdict import rank_text
+from fsdash.studies.progress import Snapshot
+from fsdash.studies.study import Study
+from fsdash.ui.session import remember
+
+HEIGHT = 340
+NUMBER = {"type": "quantitative", "scale": {"zero": False}}
+
+
+def live_compare(study: Study, snapshot: Snapshot) -> None:
+    settings, cells = study.settings, kept_cells(study.parts)
+    st.dataframe(grid_table(settings, cells), hide_index=True, alt="The grid so far")
+    left, right = st.columns(2)
+    left.markdown("**Convergence.** The search's own score; lower is better.")
+    left.vega_lite_chart(
+        _curves(settings, cells, snapshot.details),
+        _convergence_spec(settings),
+        height=HEIGHT + 40,
+        alt="Convergence of each pair",
+    )
+    name = right.selectbox(
+        "In each fold", list(MEASURES), format_func=lambda n: MEASURES[n].label, key="live measure"
+    )
+    points = [(str(cell.pair), value) for cell in cells for value in cell.by_fold(name)]
+    right.vega_lite_chart(
+        pd.DataFrame(points, columns=["method", "value"]).dropna(),
+        _box_spec(settings, MEASURES[name].label),
+        height=max(HEIGHT, 22 * len(settings.pairs)),
+        alt="Each method's folds so far",
+    )
+    result = CompareResult.of(settings, study.request.cohort, cells)
+    if len(result.cells) > 1:
+        # The tests take longer than a redraw, and change only when a cell is finished.
+        text, table = remember(
+            "live ranks",
+            (study.id, len(result.cells)),
+            lambda: (rank_text(result), method_table(result)),
+        )
+        st.markdown(f"**So far.** {text}")
+        st.dataframe(table, hide_index=True, alt="The finished methods")
+
+
+def _curves(settings: CompareSettings, cells: list[Cell], running: dict[str, Any]) -> pd.DataFrame:
+    """The mean of a pair's finished folds; before it has one, the search that is under way."""
+    steps = curve_steps(settings.budget)
+    curves = {cell.pair: (steps, cell.curve) for cell in cells if cell.pair.selects}
+    for pair in settings.pairs:
+        if trace := running.get(pair.task(1)):
+            stride = len(trace["fitness"]) // len(steps) + 1
+            curves.setdefault(pair, (trace["evaluations"][::stride], trace["fitness"][::stride]))
+    points = [
+        (pair.optimizer_label, pair.classifier_label, *point)
+        for pair, curve in curves.items()
+        for point in zip(*curve, strict=True)
+    ]
+    return pd.DataFrame(points, columns=["optimizer", "classifier", "tried", "fitness"])
+
+
+def _convergence_spec(settings: CompareSettings) -> dict[str, Any]:
+    pairs = [pair for pair in settings.pairs if pair.selects]
+    optimizers = list(dict.fromkeys(pair.optimizer_label for pair in pairs))
+    classifiers = list(dict.fromkeys(pair.classifier_label for pair in pairs))
+    legend = {"legend": {"title": None, "orient": "bottom", "direction": "vertical"}}
+    return {
+        "mark": "line",
+        "encoding": {
+            "x": NUMBER
+            | {
+                "field": "tried",
+                "title": "Panels tried",
+                "scale": {"domain": [0, settings.budget]},
+            },
+            "y": NUMBER | {"field": "fitness", "title": settings.search.method.fitness_label},
+            "color": legend
+            | {"field": "optimizer", "scale": {"domain": optimizers, "range": list(SERIES)}},
+            "strokeDash": legend | {"field": "classifier", "scale": {"domain": classifiers}},
+        },
+    }
+
+
+def _box_spec(settings: CompareSettings, title: str) -> dict[str, Any]:
+    return {
+        "mark": {"type": "boxplot", "color": BLUE, "extent": "min-max", "rule": {"color": BLUE}},
+        "encoding": {
+            "x": NUMBER | {"field": "value", "title": title},
+            "y": {
+                "field": "method",
+                "type": "nominal",
+                "title": None,
+                "scale": {"domain": [str(pair) for pair in settings.pairs]},
+                "axis": {"labelLimit": 220, "labelOverlap": False},
+            },
+        },
+    }

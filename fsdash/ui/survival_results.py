@@ -1,0 +1,80 @@
+"""The sections of the Survival page."""
+
+import streamlit as st
+
+from fsdash.charts.survival import error_chart, kaplan_meier_chart
+from fsdash.studies.study import Study
+from fsdash.studies.survival import tables
+from fsdash.studies.survival.result import SurvivalResult
+from fsdash.studies.survival.verdict import censoring_text, time_text, verdict
+from fsdash.ui.live_search import panel_text
+from fsdash.ui.parts import problems_shown, show_chart, show_table
+from fsdash.ui.patient_form import patient_form
+from fsdash.ui.text import plain
+from fsdash.validation.wording import percent
+
+
+def survival(study: Study, result: SurvivalResult) -> None:
+    said = verdict(result)
+    box = st.success if said.useful else st.warning
+    box(f"**{plain(said.headline)}**\n\n{plain(' '.join(said.remarks))}")
+    st.markdown(f"**Panel:** {panel_text(result.panel)}")
+    groups, patient, scores = st.tabs(["Risk groups", "One patient", "Scores and variables"])
+    with groups:
+        _groups(result)
+    with patient:
+        _patient(study, result)
+    with scores:
+        _scores(result)
+
+
+def _groups(result: SurvivalResult) -> None:
+    st.caption(
+        "Kaplan-Meier curves with 95% bands, for thirds of the patients by predicted risk. Each "
+        "patient's risk came from a model that had not seen them."
+    )
+    show_chart(kaplan_meier_chart(result), "Kaplan-Meier curves by risk group")
+    with st.container(horizontal=True):
+        with st.container(width="content"):
+            show_table(tables.group_table(result), "Risk by the horizon", width="content")
+        with st.container(width="content"):
+            show_table(tables.at_risk_table(result), "Patients at risk", width="content")
+    st.markdown(plain(" ".join(censoring_text(result))))
+
+
+def _scores(result: SurvivalResult) -> None:
+    st.markdown(plain(time_text(result)))
+    show_chart(error_chart(result), "Error of the predicted time")
+    show_table(tables.score_table(result), "Survival scores")
+    show_table(tables.panel_table(result), "Survival variables", width="content")
+
+
+@st.fragment
+def _patient(study: Study, result: SurvivalResult) -> None:
+    form, answers = st.columns(2, gap="large")
+    with form:
+        patient = patient_form(result.model.inputs, f"survival {study.id}")
+    with answers, problems_shown():
+        if all(value is None for value in patient.values()):
+            st.info("Enter the patient's values. Leave a field empty if it is unknown.")
+            return
+        answer, span = result.prognosis(patient), result.settings.span
+        if not result.beats_chance:
+            st.warning("This model is no better than chance. Do not rely on its risk.")
+        group = result.group_of(answer.risk)
+        with st.container(border=True, gap=None):
+            st.metric(f"Risk of {plain(result.question)}", percent(answer.risk))
+            st.caption(
+                f"{group.label} third. Observed risk of the unseen patients in it: "
+                f"{group.observed_risk.text('.1%')}."
+            )
+        with st.container(border=True, gap=None):
+            st.metric("If it happens by then, most likely around", span(answer.time))
+            st.caption(
+                f"8 in 10 such events fall between {span(answer.earliest)} and "
+                f"{span(answer.latest)}. This is not the patient's life expectancy."
+            )
+        if not result.beats_median:
+            st.info("That time is the cohort's median, as no model of it did better.")
+        if answer.notes:
+            st.warning("  \n".join(f"{plain(note)}." for note in answer.notes))

@@ -1,0 +1,38 @@
+import streamlit as st
+
+from fsdash.ui import running, session, survival_form
+from fsdash.ui.live_search import live_search
+from fsdash.ui.parts import nothing_yet, problems_shown, provenance
+
+st.title("Survival")
+if running.follow("survival", live_search):
+    st.stop()
+
+kept = session.workspace().desk.open_cohort or nothing_yet(
+    "Open a cohort with follow-up times first, such as the lung cancer survival sample.",
+    "cohort",
+    "Go to Cohort",
+)
+study = session.workspace().finished_study("survival")
+if study:
+    # Imported here so that the form does not wait for scikit-learn and plotly.
+    from fsdash.ui.survival_results import survival
+
+    provenance(study.request.cohort, study.settings)
+    if study.request.source != kept.source:
+        st.info("This is from the cohort named above, not from the one now open.")
+    survival(study, session.result_of(study))
+    st.subheader("Run again")
+else:
+    st.markdown(
+        "Will a patient pass a horizon, such as five years, and if not, how long will they live?"
+    )
+
+last = session.workspace().current_study("survival")
+with problems_shown():
+    if cohort := survival_form.cohort_form(kept, last):
+        settings = survival_form.settings_form(cohort, last)
+        provenance(cohort.card)
+        if running.run_button("Run the survival study", "survival", primary=study is None):
+            running.start_study("survival", cohort, settings)
+            st.rerun()

@@ -1,0 +1,40 @@
+import re
+
+
+def test_a_cancelled_grid_shows_its_cells_resumes_and_carries_a_pair(dashboard):
+    dashboard.click("PE severity")
+    dashboard.sees("142 patients")
+    dashboard.go("Compare")
+    dashboard.expand("other settings")
+    dashboard.type("Folds", 5)
+    dashboard.click("Run the comparison")
+    dashboard.sees("So far.")
+    dashboard.click("Cancel")
+    dashboard.sees("of 12 methods are finished")
+    dashboard.sees("winner's score is optimistic")
+    dashboard.click("Resume")
+    dashboard.sees("Cancel")
+    dashboard.sees("Run another comparison")
+    assert "methods are finished" not in dashboard.text()
+    dashboard.choose("Go on with", "Random search + Naive Bayes")
+    dashboard.click("Use in Select")
+    dashboard.sees("come from Compare")
+    assert dashboard.main.get_by_role("combobox", name="Classifier").input_value() == "Naive Bayes"
+
+
+def test_survival_gives_both_answers_for_a_patient(dashboard):
+    dashboard.click("Lung cancer survival")
+    dashboard.sees("900 patients")
+    dashboard.go("Survival")
+    dashboard.expand("other settings")
+    dashboard.type("Folds", 3)
+    dashboard.click("Run the survival study")
+    dashboard.sees("predicts Died = yes within 60 months")
+    dashboard.sees("never counted as survivors")
+    dashboard.tab("One patient")
+    answers = []
+    for stage in ("I", "IV"):
+        dashboard.choose("Stage", stage)
+        found = re.search(r"months\s+(\d+)%.*?around\s+([\d.]+) months", dashboard.text(), re.S)
+        answers.append((int(found[1]), float(found[2])))
+    assert answers[0][0] < answers[1][0] and answers[0][1] > answers[1][1]
