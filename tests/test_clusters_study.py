@@ -66,7 +66,7 @@ def test_the_past_pe_group_is_found_whole_and_needs_no_clustering(admissions):
 def test_the_map_counts_every_patient_in_few_marks(admissions):
     cohort, result = admissions
     scheme = result.findings.schemes[0].scheme
-    bins = patient_map(cohort, scheme, scheme.labels(cohort))
+    bins = patient_map(cohort, scheme, scheme.labels(cohort)).bins
     assert len(bins) < 2500
     assert bins[["patients", "events"]].sum().tolist() == [46_639, 1942]
     lead, rest = (bins.x[bins.cluster == cluster] for cluster in (0, 1))
@@ -98,6 +98,15 @@ def test_a_small_space_is_enumerated_and_a_pure_interaction_found():
     result = study(frame_cohort(frame.assign(y=outcome)))
     assert (result.search.exhaustive, result.search.subsets_scored) == (True, 31)
     assert result.findings.schemes[0].scheme.variables == ("b", "e")
+
+
+def test_the_swarm_finds_a_subset_too_large_to_enumerate():
+    frame = planted_frame(3000, 12)
+    hidden = frame.index % 10 == 0
+    frame.loc[hidden, "x0":"x4"] += 1.5
+    cohort = frame_cohort(frame.assign(y=hidden))
+    scheme = study(cohort, evaluations=150, max_clusters=2).findings.schemes[0].scheme
+    assert scheme.variables == ("x0", "x1", "x2", "x3", "x4")
 
 
 def test_weighting_cases_finds_a_group_inside_a_rare_flag():
@@ -188,7 +197,7 @@ def test_a_family_is_a_variable_in_clusters_selection_and_scoring():
 
 
 def test_listed_patients_keep_columns_that_share_our_headings():
-    frame = pd.DataFrame({"Cluster": ["a", "b", None, "b"] * 5, "y": [0, 1, None, 1] * 5})
+    frame = pd.DataFrame({"Cluster": ["a", "b", None, "b"] * 5, "y": [0, 1, None, 0] * 5})
     cohort = frame_cohort(frame)
     listed = patient_table(table_from_frame(frame), cohort, np.arange(15) % 2, np.array([2, 3]))
     assert listed.Row.tolist() == [4, 5]

@@ -15,20 +15,19 @@ def compare(frame):
     return run_imbalance(frame_cohort(frame), ImbalanceSettings(folds=2), Runner(1))
 
 
-def test_both_methods_find_a_rare_outcome_that_a_cut_at_half_misses():
+def test_both_methods_find_a_rare_outcome_in_the_same_unbalanced_patients():
     frame = planted_frame(3000, 4, (1.2, 0.8), intercept=-3.8)
     result = STUDY_FORMAT.unpack(STUDY_FORMAT.pack(compare(frame)), ImbalanceResult, "The result")
     cases, prevalence = frame.y.sum(), frame.y.mean()
     plain, balanced = result.methods.values()
     assert plain.threshold == pytest.approx(cases / (3000 - cases), rel=1e-3)
     assert balanced.threshold == pytest.approx(prevalence, rel=1e-3)
-    assert result.at_half.metrics["sensitivity"].value < 0.15
     for method in (plain, balanced):
         counts = method.counts
         assert counts.true_positives + counts.false_negatives == cases
         assert counts.false_positives + counts.true_negatives == 3000 - cases
         assert counts.metrics["geometric_mean"].value > 0.65
-        assert method.mean_risk == pytest.approx(prevalence, rel=0.5)
+        assert method.mean_risk == pytest.approx(prevalence, rel=0.25)
         flagged = counts.true_positives + counts.false_positives
         assert method.flagged_per_case.value == pytest.approx(flagged / counts.true_positives)
     ppv = [method.counts.metrics["ppv"].value for method in (plain, balanced)]

@@ -1,12 +1,12 @@
 """Clusters: their rates, their profiles and their map. `customdata[0]` is a mark's cluster."""
 
 import numpy as np
-import pandas as pd
 import plotly.graph_objects as go
 
 from fsdash.charts import style
 from fsdash.charts.style import GREY, REFERENCE_LINE, figure, row_figure, short_label
 from fsdash.studies.clusters.result import CheckedScheme
+from fsdash.subgroups.patient_map import PatientMap
 from fsdash.subgroups.profile import Profile
 from fsdash.subgroups.scheme import cluster_name
 
@@ -68,10 +68,10 @@ def rate_chart(checked: CheckedScheme, prevalence: float) -> go.Figure:
 def profile_chart(profile: Profile) -> go.Figure:
     """Each cell shows the cluster's value, and is coloured by its distance from the cohort's."""
     traits = profile.traits
-    chart = row_figure([trait.name for trait in traits], "")
+    chart = row_figure([trait.name for trait in traits], "Cluster")
     chart.add_heatmap(
         z=[((trait.inside - trait.overall) / trait.spread).tolist() for trait in traits],
-        x=[cluster_name(cluster) for cluster in range(len(profile.sizes))],
+        x=list(range(1, len(profile.sizes) + 1)),
         text=[[trait.text(value) for value in trait.inside] for trait in traits],
         texttemplate="%{text}",
         textfont={"color": "#1A1A1A", "size": 12},
@@ -81,18 +81,19 @@ def profile_chart(profile: Profile) -> go.Figure:
         showscale=False,
         xgap=2,
         ygap=2,
-        hovertemplate="%{x}: %{text}, %{z:+.1f} SD from the cohort<extra></extra>",
+        hovertemplate="Cluster %{x}: %{text}, %{z:+.1f} SD from the cohort<extra></extra>",
     )
     labels = [("<b>{}</b>" if t.in_scheme else "{}").format(short_label(t.name)) for t in traits]
     chart.update_yaxes(ticktext=labels)
-    return chart.update_xaxes(side="top", showgrid=False).update_layout(
-        height=50 + 24 * len(traits)
+    return chart.update_xaxes(side="top", showgrid=False, dtick=1).update_layout(
+        height=70 + 24 * len(traits)
     )
 
 
-def map_chart(bins: pd.DataFrame) -> go.Figure:
-    """`bins` is from `patient_map`. A mark can be one patient, so this stays out of reports."""
-    chart = figure("First principal component", "Second principal component", height=480)
+def map_chart(patients: PatientMap) -> go.Figure:
+    """A mark can be one patient, so this stays out of reports."""
+    across, up = map(short_label, patients.directions)
+    chart, bins = figure(across, up, height=480), patients.bins
     busiest = max(bins.patients.max(), 20)
     # The lead cluster is drawn last, and so on top.
     for cluster, own in reversed(list(bins.groupby("cluster"))):
@@ -104,7 +105,7 @@ def map_chart(bins: pd.DataFrame) -> go.Figure:
             legendrank=cluster + 1,
             customdata=own[["cluster", "patients", "events"]].to_numpy().tolist(),
             marker={
-                "size": (4 + 14 * np.sqrt(own.patients / busiest)).round(1),
+                "size": (4 + 10 * np.sqrt(own.patients / busiest)).round(1),
                 "color": colour(cluster),
                 "opacity": 0.65,
                 "line": {"width": 0},

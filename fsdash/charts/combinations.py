@@ -23,7 +23,7 @@ def combination_chart(found: list[Combination]) -> go.Figure:
             orientation="h",
             name=name,
             marker={"color": colour},
-            texttemplate="%{x:.1%}",
+            texttemplate="%{x:.2~p}",
             textposition="outside",
             cliponaxis=False,
             hovertext=[f"{label(str(each))}: ratio {each.ratio:.1f}" for each in shown],

@@ -12,14 +12,13 @@ from fsdash.validation.wording import METRICS
 def imbalance_chart(result: ImbalanceResult) -> go.Figure:
     chart = figure("", "On unseen patients, with 95% CI")
     series = {METHODS[name]: method.counts for name, method in result.methods.items()}
-    series["Forest cut at 50%"] = result.at_half
-    for (name, counts), colour in zip(series.items(), (BLUE, ORANGE, GREY), strict=True):
+    for (name, counts), colour in zip(series.items(), (BLUE, ORANGE), strict=True):
         estimates = [counts.metrics[metric] for metric in COMPARED]
         chart.add_bar(
             x=[METRICS[metric].label for metric in COMPARED],
             y=[each.value for each in estimates],
             name=name,
-            marker={"color": colour, "opacity": 0.5 if colour == GREY else 1},
+            marker={"color": colour},
             error_y={
                 "array": [each.high - each.value for each in estimates],
                 "arrayminus": [each.value - each.low for each in estimates],

@@ -65,7 +65,8 @@ def flags(settings: ClustersSettings) -> list[str]:
 
 
 def clusters_settings(args: argparse.Namespace) -> ClustersSettings:
-    given = vars(args) | {"variables": tuple(args.variable), "weigh_cases": not args.unweighted}
+    given: dict[str, Any] = vars(args) | {"variables": tuple(args.variable)}
+    given["weigh_cases"] = not args.unweighted
     search = SchemeSettings(**{field.name: given[field.name] for field in fields(SchemeSettings)})
     return ClustersSettings(search, args.support, args.seed)
 
@@ -131,7 +132,7 @@ def _scheme(checked: CheckedScheme) -> dict[str, Any]:
 
 
 def _group(group: Group) -> dict[str, Any]:
-    flat = vars(group) | {"confirmed": group.confirmed}
+    flat: dict[str, Any] = vars(group) | {"confirmed": group.confirmed}
     for name, key in (("rate", "held_out_rate"), ("lift", "lift"), ("captured", "captured")):
         estimate = flat.pop(name)
         flat |= {key: estimate.value, f"{key}_low": estimate.low, f"{key}_high": estimate.high}

@@ -88,7 +88,7 @@ def _combinations(result: ClustersResult) -> Section:
         for length in range(1, LONGEST + 1)
         if (own := found.of_length(length))
     }
-    clearest = combination_table(found).nsmallest(MOST_COMBINATION_ROWS, "Adjusted p")
+    clearest = combination_table(found).head(MOST_COMBINATION_ROWS)
     return Section(
         "Diagnosis combinations",
         [methods, combination_answer(found)],

@@ -84,8 +84,10 @@ def find_combinations(
         members = tuple(names[flag] for flag in itemsets[index])
         # Being frequent in cases is itself a look at the outcome, so all possible ones count.
         possible = min(LONGEST, len(names)) * math.comb(len(names), len(members))
-        counts = np.column_stack([have[:, index], known[:, index]]).ravel().tolist()
-        found.append(Combination(members, *counts, p=p, p_adjusted=min(1.0, p * possible)))
+        cases, controls = have[:, index].tolist()
+        of_cases, of_controls = known[:, index].tolist()
+        adjusted = min(1.0, p * possible)
+        found.append(Combination(members, cases, of_cases, controls, of_controls, p, adjusted))
     found.sort(key=lambda each: (len(each.members), -each.cases))
     return Combinations(names, raised, found)
 

@@ -104,6 +104,6 @@ def gain_over(group: Mask, rival: Mask, outcome: Indices, seed: int) -> Gain:
 def _share(hits: int, total: int, times: float = 1.0) -> Estimate:
     if not total:
         return Estimate(np.nan, np.nan, np.nan)
-    low, high = wilson_interval(np.array(hits), np.array(total))
+    low, high = map(float, wilson_interval(np.array(hits), np.array(total)))
     value = hits / total
     return Estimate(*(float(times * each) for each in (value, min(low, value), max(high, value))))

@@ -23,7 +23,7 @@ OBJECTIVES = {
 def evidence(events: Floats, sizes: Floats, all_events: int, total: int) -> Floats:
     """The log likelihood ratio of one rate inside and another outside, against one for all."""
     gain = _log_likelihood(events, sizes) + _log_likelihood(all_events - events, total - sizes)
-    gain -= _log_likelihood(np.float64(all_events), np.float64(total))
+    gain -= _log_likelihood(np.array(all_events), np.array(total))
     return np.sign(events * total - sizes * all_events) * gain
 
 

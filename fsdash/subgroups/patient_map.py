@@ -1,52 +1,75 @@
 """A 2-D map of the patients, binned so that its size does not grow with the cohort."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
-from sklearn.decomposition import PCA
 
 from fsdash.arrays import Floats, Indices
 from fsdash.cohort.cohort import Cohort
 from fsdash.subgroups.grid import Axis
 from fsdash.subgroups.scheme import Scheme
 
-BINS = 48
-FITTED_ROWS = 5000
-# Together, the other variables get this much variance: enough to spread out a cluster whose
-# patients are alike on the scheme's variables, and too little to blur the clusters.
-OTHERS_VARIANCE = 0.3
+BINS = 56
+ROWS_A_CLUSTER = 1000
+# The other variables move a patient by about this many SDs: enough to spread out those who are
+# alike on the scheme's variables, and too little to blur the clusters.
+SPREAD = 0.15
+# A direction is named after the variables that make up at least this share of it.
+NAMED_SHARE = 0.25
 
 
-def patient_map(cohort: Cohort, scheme: Scheme, labels: Indices) -> pd.DataFrame:
-    """A row for each cluster in each bin: cluster, x, y, patients and events."""
-    places = _project(cohort, scheme)
-    spans = np.ptp(places, axis=0)
-    bins = np.floor(BINS * (places - places.min(axis=0)) / np.where(spans > 0, spans, 1))
-    patients = pd.DataFrame(places, columns=["x", "y"]).assign(cluster=labels, event=cohort.outcome)
-    return (
-        patients.groupby(["cluster", bins @ [1, BINS + 1]])
-        .agg(x=("x", "mean"), y=("y", "mean"), patients=("event", "size"), events=("event", "sum"))
-        .reset_index("cluster")
-        .reset_index(drop=True)
+@dataclass(frozen=True)
+class PatientMap:
+    """`bins` has a row for each cluster in each bin: cluster, x, y, patients and events."""
+
+    bins: pd.DataFrame
+    directions: list[str]
+
+
+def patient_map(cohort: Cohort, scheme: Scheme, labels: Indices) -> PatientMap:
+    # Every cluster has an equal say in the view, or a small one would be looked at end on.
+    rng = np.random.default_rng(0)
+    sample = np.concatenate(
+        [rng.choice(np.flatnonzero(labels == each), ROWS_A_CLUSTER) for each in np.unique(labels)]
     )
+    own = scheme.columns(cohort)
+    places, shares = _components(list(scheme.axes), cohort.only(own), sample)
+    if len(own) < len(cohort.variables):
+        others = cohort.only(np.delete(np.arange(len(cohort.variables)), own))
+        axes = list(map(Axis.of, others.variables, others.values.T))
+        nudges = _components(axes, others, sample)[0][:, ::-1]
+        places += SPREAD * nudges / np.maximum(nudges.std(axis=0), 1e-9)
+
+    spans = np.maximum(np.ptp(places, axis=0), 1e-9)
+    place = np.floor(BINS * (places - places.min(axis=0)) / spans) @ [1, BINS + 1]
+    patients = pd.DataFrame(places, columns=["x", "y"]).assign(cluster=labels, event=cohort.outcome)
+    bins = patients.groupby(["cluster", place]).agg(
+        x=("x", "mean"), y=("y", "mean"), patients=("event", "size"), events=("event", "sum")
+    )
+    return PatientMap(bins.reset_index("cluster"), [_name(scheme, each) for each in shares.T])
 
 
-def _project(cohort: Cohort, scheme: Scheme) -> Floats:
-    """The first two principal components, summed a variable at a time to spare memory."""
-    rows, own = len(cohort.outcome), dict(zip(scheme.variables, scheme.axes, strict=True))
-    sample = np.random.default_rng(0).permutation(rows)[:FITTED_ROWS]
-    faint = np.sqrt(OTHERS_VARIANCE / max(len(cohort.variables) - len(own), 1))
-    axes = []
-    for variable, column in zip(cohort.variables, cohort.values.T, strict=True):
-        axis = own.get(variable.name) or Axis.of(variable, column)
-        axes.append(axis if variable.name in own else Axis(axis.edges, faint * axis.points))
+def _components(axes: list[Axis], cohort: Cohort, sample: Indices) -> tuple[Floats, Floats]:
+    """Each row's first two principal components, and each variable's share in each.
+
+    They are summed a variable at a time, to spare memory. One that does not exist is all 0.
+    """
     blocks = [axis.coordinates(c) for axis, c in zip(axes, cohort.values[sample].T, strict=True)]
-    # The row of zeros gives a cohort of one variable its second direction.
-    fitted = np.vstack([*blocks, np.zeros(len(sample))]).T
-    directions = PCA(2, random_state=0).fit(fitted).components_
-    edges = np.cumsum([len(block) for block in blocks])
-    places = np.zeros((rows, 2))
-    for axis, column, part in zip(
-        axes, cohort.values.T, np.hsplit(directions, edges), strict=False
-    ):
-        places += (part @ axis.points).T[axis.codes(column)]
-    return places
+    variances, vectors = np.linalg.eigh(np.atleast_2d(np.cov(np.vstack(blocks))))
+    leading = (vectors * (variances > 1e-9))[:, ::-1][:, :2]
+    # Signs are arbitrary, so let each direction rise with its largest part.
+    leading *= np.sign(leading[np.abs(leading).argmax(axis=0), range(leading.shape[1])])
+    directions = np.pad(leading, [(0, 0), (0, 2 - leading.shape[1])])
+    parts = np.vsplit(directions, np.cumsum([len(block) for block in blocks])[:-1])
+    places = np.zeros((len(cohort.outcome), 2))
+    for axis, column, part in zip(axes, cohort.values.T, parts, strict=True):
+        places += (axis.points.T @ part)[axis.codes(column)]
+    return places, np.array([(part**2).sum(axis=0) for part in parts])
+
+
+def _name(scheme: Scheme, shares: Floats) -> str:
+    named = [scheme.variables[i] for i in np.argsort(-shares)[:2] if shares[i] >= NAMED_SHARE]
+    if named:
+        return f"Mostly {' and '.join(named)}"
+    return "A blend of the scheme's variables" if shares.any() else "The other variables"

@@ -10,6 +10,7 @@ from fsdash.arrays import Floats, Indices
 from fsdash.cohort.cohort import Cohort
 from fsdash.cohort.variable import Variable
 from fsdash.subgroups.flags import level_text, yes_level
+from fsdash.subgroups.kmeans import FEWEST_IN_A_CLUSTER
 from fsdash.subgroups.scheme import Scheme
 
 MOST_TRAITS = 18
@@ -65,7 +66,7 @@ class Profile:
     traits: list[Trait]
     sizes: Indices
 
-    def describe(self, cluster: int) -> str:
+    def describe(self, cluster: int, phrases: int = MOST_PHRASES) -> str:
         size, total = self.sizes[cluster], self.sizes.sum()
         error = np.sqrt(total / max(size * (total - size), 1))
         notable = []
@@ -78,8 +79,8 @@ class Profile:
         raised = {t.variable for t in notable if t.measure == "share" and t.contrast[cluster] > 0}
         notable = [t for t in notable if t.contrast[cluster] > 0 or t.variable not in raised]
         notable.sort(key=lambda trait: (not trait.in_scheme, -abs(trait.contrast[cluster])))
-        phrases = [trait.phrase(cluster) for trait in notable[:MOST_PHRASES]]
-        return "; ".join(phrases) or "close to the cohort's average"
+        said = [trait.phrase(cluster) for trait in notable[:phrases]]
+        return "; ".join(said) or "close to the cohort's average"
 
 
 def profile(cohort: Cohort, scheme: Scheme, labels: Indices) -> Profile:
@@ -91,14 +92,18 @@ def profile(cohort: Cohort, scheme: Scheme, labels: Indices) -> Profile:
             values, where = values[known], labels[known]
             if len(values) and np.ptp(values):
                 sums, sizes = np.bincount(where, values, count), np.bincount(where, None, count)
-                with np.errstate(invalid="ignore", divide="ignore"):
-                    means = sums / sizes, (sums.sum() - sums) / (len(values) - sizes)
+                means = _mean(sums, sizes), _mean(sums.sum() - sums, len(values) - sizes)
                 overall, spread = float(values.mean()), float(values.std())
                 traits.append(
                     Trait(variable.name, name, measure, in_scheme, *means, overall, spread)
                 )
     traits.sort(key=lambda trait: (not trait.in_scheme, -np.abs(trait.contrast).max()))
     return Profile(traits[:MOST_TRAITS], np.bincount(labels, minlength=count))
+
+
+def _mean(sums: Floats, sizes: Indices) -> Floats:
+    """NaN for so few patients that it would come close to giving one's value."""
+    return sums / np.where(sizes >= FEWEST_IN_A_CLUSTER, sizes, np.nan)
 
 
 def _readings(
@@ -108,8 +113,7 @@ def _readings(
     if variable.is_number:
         yield variable.name, "mean", column
     for level in range(len(variable.levels)) if yes is None else [yes]:
-        if yes is not None or len(variable.levels) > 2 or level == 0:
-            yield level_text(variable, level), "share", np.where(missing, np.nan, column == level)
+        yield level_text(variable, level), "share", np.where(missing, np.nan, column == level)
     # Missing values sit in the middle of the grid, and can be what a cluster has in common.
     if in_scheme:
         yield f"{variable.name} missing", "missing", missing.astype(float)

@@ -8,11 +8,12 @@ from fsdash.settings import check_ranges
 from fsdash.subgroups.enrichment import OBJECTIVES
 from fsdash.swarm import OPTIMIZERS
 
+MOST_CLUSTERS = 10
 RANGES: dict[str, tuple[float, float]] = {
-    "min_clusters": (2, 10),
-    "max_clusters": (2, 10),
+    "min_clusters": (2, MOST_CLUSTERS),
+    "max_clusters": (2, MOST_CLUSTERS),
     "max_variables": (1, 30),
-    "min_size": (5, 10_000_000),
+    "min_size": (10, 10_000_000),
     "min_flag_share": (0, 0.5),
     "evaluations": (20, 100_000),
     "schemes": (1, 10),
@@ -63,4 +64,4 @@ class SchemeSettings:
 
     def smallest(self, patients: int) -> int:
         usual = max(SMALLEST_CLUSTER, round(SMALLEST_SHARE * patients))
-        return self.min_size or min(usual, patients // 4)
+        return self.min_size or max(int(RANGES["min_size"][0]), min(usual, patients // 4))

@@ -7,7 +7,7 @@ from fsdash.studies.clusters.settings import SEARCH_TASK, ClustersSettings
 from fsdash.studies.progress import Snapshot
 from fsdash.studies.study import Study
 from fsdash.subgroups.enrichment import OBJECTIVES
-from fsdash.subgroups.settings import RANGES, SchemeSettings
+from fsdash.subgroups.settings import MOST_CLUSTERS, RANGES, SchemeSettings
 from fsdash.swarm import OPTIMIZERS
 from fsdash.ui.search_form import pick, whole
 from fsdash.ui.text import plain
@@ -19,9 +19,7 @@ def clusters_form(start: ClustersSettings) -> ClustersSettings:
         first, second, third = st.columns(3)
         with first:
             fewest, most = st.slider(
-                "Number of clusters",
-                *map(int, RANGES["max_clusters"]),
-                (search.min_clusters, search.max_clusters),
+                "Number of clusters", 2, MOST_CLUSTERS, (search.min_clusters, search.max_clusters)
             )
             variables = whole("Most variables", search.max_variables, RANGES["max_variables"])
             size = whole("Smallest cluster", search.min_size, RANGES["min_size"], "Automatic")

@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -17,7 +16,7 @@ from fsdash.studies.clusters.library import keep_scheme, scheme_to_save
 from fsdash.studies.clusters.result import CheckedScheme, Findings
 from fsdash.studies.clusters.verdict import verdict
 from fsdash.studies.select.verdict import Verdict
-from fsdash.subgroups.patient_map import patient_map
+from fsdash.subgroups.patient_map import PatientMap, patient_map
 from fsdash.subgroups.scheme import cluster_name
 from fsdash.ui import session
 from fsdash.ui.parts import download, show_chart, show_table
@@ -25,11 +24,13 @@ from fsdash.ui.text import plain
 
 MOST_PATIENTS_SHOWN = 1000
 COLUMN_HELP = {
-    "Patients": "In the whole cohort. The other figures are from the held-out half.",
     "Rate (95% CI)": tables.MEASURES["rate"].help,
     **{each.label: each.help for each in (*tables.MEASURES.values(), tables.P_VALUE)},
 }
 COLUMNS = {name: st.column_config.Column(help=text) for name, text in COLUMN_HELP.items()}
+COLUMNS["Patients"] = st.column_config.NumberColumn(
+    help="In the whole cohort. The other figures are from the held-out half.", format="localized"
+)
 
 
 def show_verdict(said: Verdict) -> None:
@@ -51,7 +52,7 @@ def show_findings(findings: Findings, table: Table, cohort: Cohort, key: str) ->
             "order that the discovery half gave them, and the answer above is about the first.",
         )
     checked, key = findings.schemes[number], f"{key} {number}"
-    labels, bins = session.remember("cluster map", key, partial(_located, checked, cohort))
+    labels, places = session.remember("cluster map", key, partial(_located, checked, cohort))
     chosen = f"cluster {key}"
     st.session_state.setdefault(chosen, 0)
 
@@ -77,8 +78,12 @@ def show_findings(findings: Findings, table: Table, cohort: Cohort, key: str) ->
     with right:
         st.subheader("Patient map")
         st.caption("Similar patients lie close together. A larger dot holds more of them.")
-        _clickable(map_chart(bins), "Patient map", chosen)
-    show_table(tables.cluster_table(checked), "Clusters", column_config=COLUMNS)
+        _clickable(map_chart(places), "Patient map", chosen)
+    clusters = tables.cluster_table(checked)
+    st.markdown(
+        "  \n".join(f"**{cluster_name(i)}:** {plain(who)}." for i, who in enumerate(clusters.Who))
+    )
+    show_table(clusters, "Clusters", column_config={**COLUMNS, "Who": None})
     with st.container(horizontal=True):
         download(
             "Each patient's cluster",
@@ -94,7 +99,7 @@ def show_findings(findings: Findings, table: Table, cohort: Cohort, key: str) ->
     show_table(tables.scheme_table(findings), "Schemes", column_config=COLUMNS)
 
 
-def _located(checked: CheckedScheme, cohort: Cohort) -> tuple[Indices, pd.DataFrame]:
+def _located(checked: CheckedScheme, cohort: Cohort) -> tuple[Indices, PatientMap]:
     labels = checked.scheme.labels(cohort)
     return labels, patient_map(cohort, checked.scheme, labels)
 

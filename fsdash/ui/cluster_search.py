@@ -10,7 +10,7 @@ from fsdash.studies.clusters.settings import ClustersSettings
 from fsdash.studies.clusters.tables import scheme_table
 from fsdash.studies.clusters.verdict import verdict
 from fsdash.studies.study import Study
-from fsdash.subgroups.settings import RANGES, SchemeSettings
+from fsdash.subgroups.settings import MOST_CLUSTERS, RANGES, SchemeSettings
 from fsdash.ui import running, session
 from fsdash.ui.cluster_form import clusters_form, live_clusters
 from fsdash.ui.cluster_results import show_findings, show_verdict
@@ -55,9 +55,7 @@ def by_hand() -> None:
         select_all=False,
         persist_state="session",
     )
-    count = right.slider(
-        "Clusters", *map(int, RANGES["max_clusters"]), 4, key="by hand K", persist_state="session"
-    )
+    count = right.slider("Clusters", 2, MOST_CLUSTERS, 4, key="by hand K", persist_state="session")
     warning = (
         "Each scheme that you try is tested on the same held-out patients, so trying many uses "
         "them up: in the end one looks enriched by luck."
@@ -74,7 +72,7 @@ def by_hand() -> None:
     key = f"by hand {hash((repr(kept), search, len(tried)))}"
     with problems_shown():
         findings = session.remember("by hand", key, lambda: _fit(cohort, search, len(tried)))
-        allowance = f" The p-values allow for the {len(tried)} tried since you opened this tab."
+        allowance = f" The p-values allow for the {len(tried)} tried in this visit."
         st.caption(warning + allowance * (len(tried) > 1))
         if (made := len(findings.schemes[0].clusters)) < count:
             st.caption(f"Patients are too alike on these variables for more than {made} clusters.")

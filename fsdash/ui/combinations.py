@@ -62,9 +62,6 @@ def _list(found: Combinations, length: int) -> None:
         show_chart(combination_chart(own), "Combinations in cases and controls")
     else:
         st.caption(f"No combination of {length} is that frequent.")
-    columns = {
-        name: st.column_config.NumberColumn(help=text, format="%.3g")
-        for name, text in COLUMN_HELP.items()
-    }
-    table = combination_table(found).sort_values("Adjusted p", kind="stable")
-    show_table(table, "Combinations", column_config=columns, height=320)
+    columns = {name: st.column_config.Column(help=text) for name, text in COLUMN_HELP.items()}
+    st.caption("Every frequent combination, the clearest difference first.")
+    show_table(combination_table(found), "Combinations", column_config=columns, height=320)

@@ -80,8 +80,8 @@ class SplitCohort:
         found = search.distinct_best()
         if not found:
             raise InputError(
-                "These patients are too few, or too alike, to split off a cluster of at least "
-                f"{self._min_size:,}. Lower the smallest cluster size, or use other variables."
+                "This cohort is too small, or its patients too alike on these variables, to split "
+                f"off a cluster of at least {self._min_size:,}."
             )
         return [candidate.scheme for candidate in found], record
 

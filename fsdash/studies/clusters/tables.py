@@ -65,6 +65,7 @@ def _cells(group: Group) -> dict[str, object]:
 
 
 def combination_table(combinations: Combinations) -> pd.DataFrame:
+    """The clearest difference first."""
     return pd.DataFrame(
         {
             "Combination": str(each),
@@ -74,9 +75,9 @@ def combination_table(combinations: Combinations) -> pd.DataFrame:
             "Controls": each.controls,
             "% of controls": round(100 * each.in_controls, 2),
             "Ratio": round(each.ratio, 2),
-            P_VALUE.label: float(f"{each.p_adjusted:.2g}"),
+            P_VALUE.label: p_cell(each.p_adjusted),
         }
-        for each in combinations.found
+        for each in sorted(combinations.found, key=lambda each: (each.p, -each.cases))
     )
 
 

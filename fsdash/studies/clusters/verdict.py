@@ -4,13 +4,14 @@ from fsdash.studies.clusters.result import CheckedRule, Findings
 from fsdash.studies.select.verdict import Verdict
 from fsdash.subgroups.combinations import Combinations
 from fsdash.subgroups.confirmation import ALPHA, Group, events_needed
+from fsdash.subgroups.profile import MOST_PHRASES
 from fsdash.subgroups.scheme import cluster_name
 from fsdash.validation.held_out import Estimate
 
 # With fewer held-out patients than this on either side of the outcome, only a near-perfect
 # cluster could be confirmed.
 FEWEST_TO_CONFIRM = 10
-SUSPICIOUS_RATE = 0.98
+SUSPICIOUS_RATE, SUSPICIOUS_LIFT = 0.98, 1.5
 
 
 def p_text(p: float) -> str:
@@ -29,7 +30,7 @@ def too_small(findings: Findings) -> bool:
 
 def verdict(findings: Findings) -> Verdict:
     lead, half, event = findings.headline, findings.held_out, findings.cohort.event
-    who = findings.schemes[0].profile.describe(0)
+    who = findings.schemes[0].profile.describe(0, MOST_PHRASES if lead.confirmed else 2)
     overall = f"{half.prevalence:{rate_spec(half.prevalence)}}"
     if lead.confirmed:
         headline = (
@@ -40,7 +41,7 @@ def verdict(findings: Findings) -> Verdict:
         remarks = [f"In this cluster, {who}."]
         if findings.single:
             remarks.append(_against(findings.single))
-        if lead.rate.value >= SUSPICIOUS_RATE > half.prevalence:
+        if lead.rate.value >= SUSPICIOUS_RATE and lead.lift.value >= SUSPICIOUS_LIFT:
             remarks.append("Check that no variable here defines the outcome, or follows it.")
         return Verdict(headline, remarks, useful=True)
 

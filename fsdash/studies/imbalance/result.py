@@ -26,13 +26,9 @@ class MethodResult:
 
 @dataclass(frozen=True)
 class ImbalanceResult:
-    """`gains` is the balanced forests' value of each metric minus the plain forest's.
-
-    `at_half` is the plain forest cut at a risk of 0.5, to show what both methods avoid.
-    """
+    """`gains` is the balanced forests' value of each metric minus the plain forest's."""
 
     settings: ImbalanceSettings
     cohort: CohortCard
     methods: dict[str, MethodResult]
     gains: dict[str, Estimate]
-    at_half: AtThreshold

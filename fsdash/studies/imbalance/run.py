@@ -51,8 +51,7 @@ def run_imbalance(
         for name in METHODS
     }
     gains = {metric: Estimate.of(balanced[metric] - plain[metric]) for metric in plain}
-    at_half = measure_flags(held_out, risks["forest"] >= 0.5, seed)
-    return ImbalanceResult(settings, cohort.card, methods, gains, at_half)
+    return ImbalanceResult(settings, cohort.card, methods, gains)
 
 
 def _fold_task(

@@ -6,6 +6,7 @@ from fsdash.studies.imbalance.result import ImbalanceResult
 from fsdash.studies.imbalance.run import RARE
 from fsdash.studies.imbalance.settings import METHODS
 from fsdash.studies.select.verdict import Verdict
+from fsdash.validation.held_out import Estimate
 from fsdash.validation.wording import METRICS, Metric
 
 COMPARED = ("sensitivity", "specificity", "ppv", "npv", "f1", "geometric_mean")
@@ -31,18 +32,19 @@ def verdict(result: ImbalanceResult) -> Verdict:
         f"For {event}, the forest at the class ratio finds {plain}. "
         f"The balanced forests find {balanced}."
     )
-    gain = result.gains["geometric_mean"]
-    leader = "the balanced forests do" if gain.low > 0 else "the plain forest does"
     remarks = [
-        f"By geometric mean, {leader} better."
-        if gain.low > 0 or gain.high < 0
-        else "By geometric mean, neither is clearly better.",
-        "Cut at a risk of 50%, the forest would find "
-        f"{result.at_half.metrics['sensitivity'].value:.0%} of cases.",
+        f"By {label}, {_leader(result.gains[name])}."
+        for name, label in (("geometric_mean", "geometric mean"), ("f1", "F1"))
     ]
     if result.cohort.prevalence >= RARE:
         remarks.append("This outcome is not rare, so both methods flag at its prevalence.")
     return Verdict(headline, remarks, useful=True)
+
+
+def _leader(gain: Estimate) -> str:
+    if gain.low > 0:
+        return "the balanced forests lead"
+    return "the plain forest leads" if gain.high < 0 else "neither clearly leads"
 
 
 def comparison_table(result: ImbalanceResult) -> pd.DataFrame:
