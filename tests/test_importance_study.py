@@ -58,10 +58,9 @@ def test_every_method_finds_what_was_planted(result):
     for name in result.findings:
         found = {result.group_names[group] for group in result.significant(name)}
         assert found == {"x0 + copy", "x1", "ward"}
-    for method in ("conditional", "shap", "ablation"):
+    for method in ("conditional", "shap", "forest", "ablation"):
         top = {result.names[place] for place in descending(result.scores()[method])[:4]}
         assert top == {"x0", "copy", "x1", "ward"}, method
-    assert set(list(result.forest_ranks().mean_ranks)[:3]) == {"x0", "copy", "x1"}
     assert result.frequency[1] == 1
     assert result.of().ablation["geometric_mean"].losses[0].low > 0
 

@@ -21,7 +21,7 @@ from fsdash.cohort.variable import Variable
 from fsdash.importance.cohort_shap import CohortShap
 from fsdash.studies.importance.result import descending
 
-SHIFT = "Shift in risk (percentage points)"
+SHIFT = "Shift in risk, in percentage points"
 SWARM_ROWS, SWARM_ROW_HEIGHT, SWARM_BINS = 15, 36, 60
 # A positive number whose top is this many medians up is drawn on a log scale.
 LONG_TAIL = 10
@@ -50,7 +50,7 @@ def beeswarm_chart(shap: CohortShap, variables: tuple[Variable, ...]) -> go.Figu
         )
         for row, place in enumerate(order)
     )
-    names = [variables[place].name for place in order]
+    names = [_swarm_name(variables[place]) for place in order]
     chart = row_figure(names, SHIFT + top_note(len(order), len(variables)))
     bar = {"tickvals": [0, 1], "ticktext": ["Low, or no", "High, or yes"], "thickness": 10}
     scale = {"colorscale": [BLUE, ORANGE], "cmin": 0, "cmax": 1, "colorbar": bar}
@@ -84,15 +84,23 @@ def dependence_chart(shap: CohortShap, variables: tuple[Variable, ...], place: i
         y=shifts[known],
         mode="markers",
         marker={"color": BLUE, "opacity": 0.7},
+        showlegend=False,
         hovertext=_hover(variable, values[known]),
         hovertemplate="%{hovertext}<br>%{y:+.2f} points<extra></extra>",
     )
     chart.add_hline(0, line=REFERENCE_LINE)
     if not known.all():
-        note = f"mean of the {(~known).sum()} with no value"
+        note = f"Mean of the {(~known).sum()} with no value"
         line = {"color": ORANGE, "dash": "dash"}
-        chart.add_hline(shifts[~known].mean(), line=line, annotation_text=note)
+        chart.add_hline(shifts[~known].mean(), line=line, name=note, showlegend=True)
     return chart
+
+
+def _swarm_name(variable: Variable) -> str:
+    """Says which of two levels takes the colour of "yes", where that is not plain."""
+    if len(variable.levels) == 2 and variable.levels[1].casefold() not in ("yes", "y", "1", "true"):
+        return f"{variable.name} = {variable.levels[1]}"
+    return variable.name
 
 
 def _spread(shifts: Floats, width: float) -> Floats:

@@ -12,7 +12,7 @@ from fsdash.studies.importance.tables import p_text
 from fsdash.validation.held_out import Estimate
 from fsdash.validation.wording import METRICS
 
-SHADES = [[0, "rgba(31, 135, 196, 0.04)"], [1, "rgba(31, 135, 196, 0.7)"]]
+SHADES = [[0, "rgba(31, 135, 196, 0.04)"], [1, "rgba(31, 135, 196, 0.45)"]]
 
 # For each row, how strongly to shade it (0 to 1), and what to write.
 Column = tuple[Floats, list[str]]

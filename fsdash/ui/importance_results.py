@@ -67,7 +67,9 @@ def _permfit(result: ImportanceResult, classifier: str) -> None:
     st.caption(
         "Each variable was shuffled among unseen patients, to see how much worse their risks "
         "became (log-loss). An interval can clear 0 and still be chance, as many variables were "
-        "tested." + " Names joined by + are near-duplicates, tested as one." * grouped
+        "tested. One that is not marked may matter too, unproven."
+        + " Names joined by + are near-duplicates, tested as one."
+        * grouped
     )
 
 

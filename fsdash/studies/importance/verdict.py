@@ -40,12 +40,16 @@ def verdict(result: ImportanceResult, classifier: str | None = None) -> Verdict:
     names = _listed([result.group_names[group] for group in significant])
     headline = f"{count} of {among} matter{'s' * (count == 1)} beyond chance for {event}: {names}."
     remarks = [
-        f"On average, at most {settings.false_discovery_rate * 100:g}% of such findings are false."
+        f"The test aims to keep false findings under {settings.false_discovery_rate * 100:g}%."
         if settings.test == "conditional"
         else "The plain test also flags useless variables that only go along with useful ones.",
         model,
         "A variable that matters for prediction need not be a cause.",
     ]
+    if any(len(result.groups[group]) > 1 for group in significant):
+        remarks.insert(
+            0, "Names joined by + stand in for each other; at least one of them matters."
+        )
     return Verdict(headline, remarks, useful=True)
 
 
@@ -58,9 +62,8 @@ def refit_verdict(refit: Refit, candidates: int) -> Verdict:
         f"{auc.text()} in unseen patients."
     )
     gain = rival.auc_gain
-    relation = (
-        "better than" if gain.low > 0 else "worse than" if gain.high < 0 else "about as good as"
-    )
+    clear = "better than" if gain.low > 0 else "worse than" if gain.high < 0 else ""
+    relation = clear or "not clearly better or worse than"
     remarks = [
         f"That is {relation} a model of all {candidates} (AUC {rival.auc.value:.2f}): the "
         f"difference is {gain.text('+.3f')}.",
