@@ -1,10 +1,14 @@
 """Four optimizers beside NiaPy's, at equal budgets: python -m benchmarks.optimizer_speed [RUNS]
 
-Both sides call the same CEC2014 function one point at a time, and its cost is counted.
+Both sides call the same CEC2014 function one point at a time, and its cost is counted. On a function
+written in NumPy, fsdash passes a whole population at once, as it does in a search.
 """
 
 import sys
 import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pygmo
@@ -15,6 +19,7 @@ from niapy.task import Task
 from benchmarks.cec2014 import DIMENSIONS, POPULATION, REACH, final_error, verdicts
 from benchmarks.table import heading, row
 from fsdash.arrays import Floats
+from fsdash.swarm import minimise
 
 FUNCTIONS = (1, 4, 9, 10, 17, 20)
 EVALUATIONS = 10_000
@@ -27,27 +32,53 @@ PEERS = {
 
 
 class PeerProblem(Problem):
-    def __init__(self, number: int) -> None:
+    def __init__(self, function: Callable[[Floats], Any]) -> None:
         super().__init__(DIMENSIONS, -REACH, REACH)
-        self.fitness = pygmo.problem(pygmo.cec2014(number, DIMENSIONS)).fitness
+        self.function = function
 
     def _evaluate(self, point: Floats) -> float:
-        return self.fitness(point)[0]
+        return self.function(point)
 
 
-def peer_error(name: str, number: int, run: int, evaluations: int) -> float:
-    task = Task(PeerProblem(number), max_evals=evaluations)
-    PEERS[name](population_size=POPULATION, seed=run).run(task)
-    return task.x_f - 100 * number
+def peer_minimum(name: str, function: Callable[[Floats], Any], seed: int) -> float:
+    task = Task(PeerProblem(function), max_evals=EVALUATIONS)
+    PEERS[name](population_size=POPULATION, seed=seed).run(task)
+    return task.x_f
+
+
+def peer_error(name: str, number: int, run: int) -> float:
+    fitness = pygmo.problem(pygmo.cec2014(number, DIMENSIONS)).fitness
+    return peer_minimum(name, lambda point: fitness(point)[0], run) - 100 * number
+
+
+def rastrigin(points: Floats) -> Floats:
+    shifted = points / 20 - 1
+    return (shifted**2 + 10 - 10 * np.cos(2 * np.pi * shifted)).sum(axis=-1)
+
+
+def ratio_in_numpy(name: str) -> float:
+    box, started = np.full(DIMENSIONS, REACH), time.process_time()
+    minimise(name, rastrigin, -box, box, budget=EVALUATIONS, population=POPULATION)
+    between = time.process_time()
+    peer_minimum(name, rastrigin, 0)
+    return (time.process_time() - between) / (between - started)
 
 
 def main(runs: int = 5) -> None:
-    heading("Optimizer", "Wins / ties / losses", "Error ratio", "NiaPy, µs", "fsdash, µs", "Faster")
+    heading(
+        "Optimizer",
+        "Wins / ties / losses",
+        "Error ratio",
+        "NiaPy, µs",
+        "fsdash, µs",
+        "Faster",
+        "In NumPy",
+    )
     for name in PEERS:
         errors, costs = [], []
-        for solve in (final_error, peer_error):
+        for solve in (partial(final_error, evaluations=EVALUATIONS), peer_error):
             started = time.process_time()
-            found = [[solve(name, f, run, EVALUATIONS) for f in FUNCTIONS] for run in range(runs)]
+            found = [[solve(name, f, run) for f in FUNCTIONS] for run in range(runs)]
             costs.append(1e6 * (time.process_time() - started) / np.size(found) / EVALUATIONS)
             errors.append(np.array(found))
         ratios = np.median(errors[0], axis=0) / np.median(errors[1], axis=0)
@@ -58,6 +89,7 @@ def main(runs: int = 5) -> None:
             f"{costs[1]:.1f}",
             f"{costs[0]:.1f}",
             f"{costs[1] / costs[0]:.1f}×",
+            f"{np.median([ratio_in_numpy(name) for _ in range(3)]):.1f}×",
         )
 
 

@@ -69,6 +69,13 @@ def test_exact_kernel_methods_refuse_a_large_cohort(name, rows):
         make_learner(name, "paper").fit(np.zeros((rows, 1)), np.arange(rows) % 2)
 
 
+@pytest.mark.parametrize("gamma", [8, 1024])
+def test_rounding_does_not_leak_the_outcome_through_a_narrow_kernel(gamma):
+    for C in 2 ** np.arange(-10, 10.1, 0.5):
+        scores = ExactKELM(C, gamma).subset_scorer(50 * X, Y, FOLDS)(MASKS[:1])
+        assert not scores.any()
+
+
 def test_elm_is_ridge_on_sigmoid_units_and_its_scorer_leaves_one_out():
     learner = make_learner("elm").fit(X, Y)
     layer = learner.weights_["layer"]

@@ -5,7 +5,6 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from fsdash.cohort.cohort import make_cohort
 from fsdash.commands import common
 from fsdash.commands.reading import open_table, read_options
 from fsdash.errors import InputError
@@ -94,7 +93,7 @@ def run(args: argparse.Namespace) -> common.Output:
             "made of the patients' rows. Add --with-patient-data to save it all the same."
         )
     table = open_table(args)
-    cohort = make_cohort(table, common.cohort_choices(args, existing_score=args.existing_score))
+    cohort = common.audited_cohort(table, args, existing_score=args.existing_score)
     if args.subgroup:
         from fsdash.report.subgroups import subgroups_of
 

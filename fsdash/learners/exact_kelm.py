@@ -15,6 +15,9 @@ from fsdash.validation.folds import InnerFolds
 # Past these, single precision loses the answer: to ill-conditioning, or to underflow.
 LARGEST_SINGLE_PRECISION_C = 64
 LARGEST_SINGLE_PRECISION_GAMMA = 8
+# A narrow kernel scores everyone near 0. What is left is then the rounding of the patient's own
+# outcome, and its sign would give that outcome away.
+ROUNDING = 1e-5
 
 
 class ExactKELM(MarginLearner):
@@ -57,7 +60,8 @@ class ExactKELM(MarginLearner):
             for start, stop in pairwise(edges):
                 block = inverse_factor[start:, start:stop]
                 residual[start:stop] = solve_block(block.T @ block, residual[start:stop])[1]
-            return (target - residual)[restore]
+            held_out = (target - residual)[restore]
+            return np.where(np.abs(held_out) < ROUNDING, 0, held_out)
 
         return one_by_one(score)
 

@@ -60,13 +60,17 @@ def search_details(cohort: Cohort, start: SelectSettings, key: str = "") -> Sele
         first, second, third = st.columns(3)
         with first:
             folds = whole("Folds", start.folds, STUDY_RANGES["folds"], key=key)
-            population = whole("Swarm size", search.population, RANGES["population"], key=key)
         with second:
             repeats = whole("Repeats", start.repeats, STUDY_RANGES["repeats"], key=key)
+        with third:
+            seed = whole("Seed", start.seed, (0, LARGEST_SEED), key=key)
+        first, second, third = st.columns(3, vertical_alignment="bottom")
+        with first:
+            population = whole("Swarm size", search.population, RANGES["population"], key=key)
+        with second:
             label = "Panels to try in each search"
             evaluations = whole(label, search.evaluations, RANGES["evaluations"], "Automatic", key)
         with third:
-            seed = whole("Seed", start.seed, (0, LARGEST_SEED), key=key)
             tune = _tuning(search.tune, key)
     chosen = replace(
         search,
