@@ -22,15 +22,16 @@ from fsdash.studies.importance.scope import searched_panel
 from fsdash.studies.importance.settings import ImportanceSettings
 from fsdash.studies.runner import Runner
 
-# For one cohort: the useless groups' p-values, and their adjusted ones.
-Nulls = tuple[Floats, Floats]
+# For one cohort: the useless groups' p-values, and the share of its findings that are false.
+Nulls = tuple[Floats, float]
 
 
 def nulls(cohort: Cohort, test: str, true: tuple[str, ...] = (), on_panel: bool = False) -> Nulls:
     result = run_importance(cohort, ImportanceSettings((test,), on_panel=on_panel), Runner(1))
     useless, tested = [not set(group) & set(true) for group in result.groups], result.of().test
     assert tested
-    return tested.p[useless], tested.p_adjusted[useless]
+    false = [useless[group] for group in result.significant()]
+    return tested.p[useless], sum(false) / max(len(false), 1)
 
 
 def noise(seed: int) -> Cohort:
@@ -64,12 +65,12 @@ def planted_in(cohort: Cohort, test: str, seed: int) -> Nulls:
 
 
 def main(cohorts: int = 20) -> None:
-    heading("Cohort", "Test", "Useless variables with p < 0.05", "Cohorts with a false discovery")
+    heading("Cohort", "Test", "Useless variables with p < 0.05", "False-discovery rate ± SE")
 
     def measure(name: str, test: str, one: Callable[[int], Nulls]) -> None:
-        p, adjusted = zip(*map(one, range(cohorts)), strict=True)
-        false = sum((each <= 0.05).any() for each in adjusted)
-        row(name, test, f"{np.mean(np.concatenate(p) < 0.05):.1%}", f"{false} of {cohorts}")
+        p, false = zip(*map(one, range(cohorts)), strict=True)
+        rate = f"{np.mean(false):.1%} ± {np.std(false, ddof=1) / cohorts**0.5:.1%}"
+        row(name, test, f"{np.mean(np.concatenate(p) < 0.05):.1%}", rate)
 
     name, own = "Noise, 142 × 60, the search's panel", "conditional"
     measure(name, "panel taken as given", lambda seed: nulls(fixed_panel(noise(seed)), own))

@@ -3,6 +3,7 @@
 python -m benchmarks.importance_peer
 """
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -50,6 +51,7 @@ def side_by_side(name: str, model: Any, inputs: Floats, target: Floats) -> None:
 
 @threadpool_limits.wrap(1)
 def main() -> None:
+    warnings.simplefilter("ignore", FutureWarning)  # from the peer's default models
     heading(
         "Data and model",
         "Test",

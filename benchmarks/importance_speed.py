@@ -40,7 +40,7 @@ def timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[fl
 
 def dnn_training(inputs: Floats, outcome: Indices) -> None:
     """Equal epochs, batches and layers. Only our side also scores out of bag and filters."""
-    bag = StableDNN(**PUBLISHED | {"epochs": EPOCHS, "patience": None})
+    bag = StableDNN(**PUBLISHED).set_params(epochs=EPOCHS, patience=None)
     own = timed(bag.fit, inputs, outcome)[0] / bag.nets
     net = MLPClassifier(HIDDEN, batch_size=50, max_iter=EPOCHS, n_iter_no_change=EPOCHS)
     samples = np.random.default_rng(0).integers(len(inputs), size=(PEER_NETS, len(inputs)))

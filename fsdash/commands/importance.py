@@ -119,7 +119,8 @@ def _findings(result: ImportanceResult, classifier: str) -> dict[str, Any]:
         if found.ablation:
             entry["ablation"] = {name: each.losses[group] for name, each in found.ablation.items()}
         variables.append(entry)
-    data = {"verdict": str(verdict(result, classifier)), "variables": variables, "auc": found.auc}
+    data: dict[str, Any] = {"verdict": str(verdict(result, classifier)), "auc": found.auc}
+    data["variables"] = variables
     if refit := found.refit:
         data["refit"] = {
             "panel": refit.model.names if refit.model else [],

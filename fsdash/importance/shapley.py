@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.random import mtrand
 
 from fsdash.arrays import Floats, Indices
 
@@ -81,9 +82,9 @@ def coalitions_needed(variables: int, wanted: int = COALITIONS) -> int:
 def _seeded(seed: int) -> Iterator[None]:
     """shap draws from NumPy's global generator, which a server's threads share."""
     with _GLOBAL_GENERATOR:
-        before = np.random.get_bit_generator()
-        np.random.set_bit_generator(np.random.MT19937(seed))
+        before = mtrand.get_bit_generator()
+        mtrand.set_bit_generator(np.random.MT19937(seed))
         try:
             yield
         finally:
-            np.random.set_bit_generator(before)
+            mtrand.set_bit_generator(before)

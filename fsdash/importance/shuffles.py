@@ -77,7 +77,7 @@ def _shuffles(
     shuffles: dict[int, Shuffle] = {}
     for group in np.unique(groups).tolist():
         columns = np.flatnonzero(groups == group)
-        block, rows = inputs[:, columns], known[:, columns].any(axis=1)
+        block, rows = inputs[:, columns], known[:, columns].max(axis=1)
         # Distinct rows have distinct sums under these weights, and sums sort far more quickly.
         sums = (block[rows] * np.exp(np.sin(np.arange(len(columns))))).sum(axis=1)
         _, first, level = np.unique(sums, return_index=True, return_inverse=True)

@@ -9,7 +9,7 @@ from fsdash.cohort.cohort import Cohort
 from fsdash.learners import CLASSIFIERS
 from fsdash.risk.fitting import fit_panel
 from fsdash.risk.model import ModelCard, RiskModel, library_versions
-from fsdash.studies.importance.fold import Watch, pooled_tests, run_fold
+from fsdash.studies.importance.fold import FoldOutput, Watch, pooled_tests, run_fold
 from fsdash.studies.importance.result import Refit, Validated
 from fsdash.studies.importance.scope import Scope
 from fsdash.studies.importance.settings import TESTS, ImportanceSettings
@@ -52,7 +52,8 @@ def _significant(
     train: Cohort, settings: ImportanceSettings, seed: int, report: Watch
 ) -> dict[str, Mask]:
     settings = replace(settings, methods=(settings.test or "",))
-    scope, outputs = Scope.of(train, settings, seed), []
+    scope = Scope.of(train, settings, seed)
+    outputs: list[FoldOutput] = []
     fold = assign_folds(train.outcome, train.patients, settings.folds, seed)
 
     def watch(done: float) -> None:
