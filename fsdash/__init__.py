@@ -3,23 +3,39 @@
 from importlib import import_module
 from typing import Any
 
-_HOMES = {
-    "CohortChoices": "cohort.cohort",
-    "InputError": "errors",
-    "ReadOptions": "cohort.reading",
-    "Runner": "studies.runner",
-    "SearchSettings": "selection.settings",
-    "SelectSettings": "studies.select.settings",
-    "SwarmSelector": "selection.selector",
-    "load_model": "risk.file",
-    "make_cohort": "cohort.cohort",
-    "read_table": "cohort.reading",
-    "run_select": "studies.select.run",
-    "save_model": "risk.file",
-    "score_patient": "risk.scoring",
-    "score_table": "risk.scoring",
-    "table_from_frame": "cohort.reading",
+_MODULES = {
+    "errors": "InputError",
+    "cohort.reading": "read_table table_from_frame",
+    "cohort.options": "ReadOptions Correction",
+    "cohort.cohort": "CohortChoices make_cohort",
+    "cohort.families": "Family",
+    "cohort.audit": "audit",
+    "cohort.describe": "table_one",
+    "selection.settings": "SearchSettings",
+    "selection.selector": "SwarmSelector",
+    "studies.runner": "Runner",
+    "studies.select.settings": "SelectSettings",
+    "studies.select.run": "run_select",
+    "studies.importance.settings": "ImportanceSettings",
+    "studies.importance.run": "run_importance",
+    "subgroups.settings": "SchemeSettings",
+    "subgroups.saved": "load_scheme save_scheme",
+    "studies.clusters.settings": "ClustersSettings",
+    "studies.clusters.run": "run_clusters",
+    "studies.clusters.library": "scheme_to_save",
+    "studies.imbalance.settings": "ImbalanceSettings",
+    "studies.imbalance.run": "run_imbalance",
+    "studies.compare.settings": "CompareSettings",
+    "studies.compare.run": "run_compare",
+    "studies.survival.settings": "SurvivalSettings",
+    "studies.survival.run": "run_survival",
+    "risk.file": "load_model save_model",
+    "risk.scoring": "score_patient score_table",
+    "risk.external": "validate_model",
+    "importance.one_patient": "explain",
+    "report.document": "select_report",
 }
+_HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 __all__ = list(_HOMES)
 
 
