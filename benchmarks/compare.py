@@ -1,9 +1,10 @@
-"""On pure noise no method is better, so a comparison must not name one; and its winner is lucky.
+"""A comparison must name no better method on pure noise, and must find a clearly worse one.
 
 python -m benchmarks.compare [COHORTS]
 """
 
 import sys
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from benchmarks.honesty import planted_frame
 from benchmarks.table import heading, row
 from fsdash.selection.settings import SearchSettings
 from fsdash.studies.compare.run import run_compare
-from fsdash.studies.compare.settings import CompareSettings
+from fsdash.studies.compare.settings import CompareSettings, Pair
 from fsdash.studies.compare.verdict import verdict
 from fsdash.studies.runner import Runner
 from fsdash.validation.rank_tests import ALPHA, friedman
@@ -37,6 +38,15 @@ def main(cohorts: int = 40) -> None:
         "The winner's expected AUC, as reported": [r.winner_expected_auc for r in results],
     }.items():
         row(name, f"{np.mean(aucs):.3f} ± {np.std(aucs, ddof=1) / cohorts**0.5:.3f}")
+
+    heading("10 cohorts of 400 × 15, with 4 linear effects; 4 methods", "Found")
+    unequal = replace(GRID, optimizers=("ssacs",), classifiers=("logistic", "cart"))
+    frames = (planted_frame(400, 15, (1, -1, 0.8, 0.8), seed) for seed in range(10))
+    results = [run_compare(frame_cohort(frame), unequal, Runner(1)) for frame in frames]
+    gaps = [result.gaps[Pair("ssacs", "cart")] for result in results]
+    row("CART's mean AUC minus the leader's", f"{np.mean([gap.auc.value for gap in gaps]):.3f}")
+    row("CART called clearly behind", f"{sum(gap.clear for gap in gaps)} of 10")
+    row("Friedman p < 0.05, as reported", f"{sum(r.ranks.p < ALPHA for r in results)} of 10")
 
 
 if __name__ == "__main__":

@@ -137,13 +137,15 @@ def test_result_is_stored_and_reported(lung):
 def test_command_and_its_refusals(capsys, tmp_path):
     frame = planted_survival(200, "none")[0]
     frame.loc[:4, "time"] = np.nan
-    frame.assign(back=frame.x0 + frame.x1).to_csv(file := tmp_path / "cohort.csv", index=False)
+    frame.assign(back=frame.x0 + frame.x1, weeks=(52 * frame.time).round()).to_csv(
+        file := tmp_path / "cohort.csv", index=False
+    )
     asked = ("survival", file, "--outcome", "y", "--jobs", 1, "--time")
     data = command_json(capsys, *asked, "time", *flags(QUICK))
     died = frame.time[(frame.y == 1) & (frame.time <= 1)]
     assert data["at_horizon"]["without_time"] == 5 and data["at_horizon"]["died"] == len(died)
     assert data["baseline_mae"] == pytest.approx((died - died.median()).abs().mean(), rel=0.06)
-    assert data["auc"] > 0.7 and data["mae"] > 0
+    assert data["at_horizon"]["copies_of_time"] == ["weeks"] and 0.7 < data["auc"] < 0.95
     for time, horizon, cause in (
         ("time", 60, "Choose an earlier horizon"),
         ("time", 0.0001, "Choose a later horizon"),

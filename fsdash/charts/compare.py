@@ -67,12 +67,12 @@ def stability_chart(result: CompareResult) -> go.Figure:
     return chart.update_xaxes(range=[min(value or 0 for value in [0, *values]), 1])
 
 
-def convergence_chart(result: CompareResult) -> go.Figure:
-    """A colour for each optimizer, and a dash for each classifier."""
+def convergence_chart(result: CompareResult, classifier: str | None = None) -> go.Figure:
+    """A colour for each optimizer, and a dash for each classifier. By default all are shown."""
     settings = result.settings
     chart = figure("Panels tried", settings.search.method.fitness_label, height=440)
     for cell in result.cells:
-        if cell.pair.selects:
+        if cell.pair.selects and classifier in (None, cell.pair.classifier):
             colour = SERIES[settings.optimizers.index(cell.pair.optimizer) % len(SERIES)]
             dash = DASHES[settings.classifiers.index(cell.pair.classifier) % len(DASHES)]
             chart.add_scatter(

@@ -45,7 +45,7 @@ def kaplan_meier_chart(result: SurvivalResult) -> go.Figure:
             line={"color": colour, "dash": dash, "width": 2.5, "shape": "hv"},
         )
     chart.add_vline(settings.horizon, line=REFERENCE_LINE, annotation_text=" horizon")
-    chart.update_xaxes(range=[0, settings.horizon * GRID[-1]], dtick=settings.horizon / 4)
+    chart.update_xaxes(range=[0, settings.horizon * GRID[-1]], dtick=settings.horizon / 5)
     # With a rare event, a scale from 0 would press the curves into one line.
     lowest = min(np.nanmin(group.low) for group in result.groups)
     floor = max(0, 1 - 1.3 * (1 - lowest))

@@ -16,13 +16,9 @@ from fsdash.ui.search_form import pick, search_details, show_duration
 
 def compare_form(cohort: Cohort, start: CompareSettings) -> CompareSettings:
     """Starts from `start`. An empty grid raises InputError."""
-    first, second, third = st.columns([3, 3, 2])
-    with first:
-        optimizers = _several("Optimizers", OPTIMIZERS, start.optimizers)
-    with second:
-        classifiers = _several("Classifiers", CLASSIFIERS, start.classifiers)
-    with third:
-        preset = pick("Preset", PRESETS, start.search.preset, key="compare")
+    optimizers = _several("Optimizers", OPTIMIZERS, start.optimizers)
+    classifiers = _several("Classifiers", CLASSIFIERS, start.classifiers)
+    preset = pick("Preset", PRESETS, start.search.preset, key="compare")
     shared = search_details(cohort, start.shared, key="compare")
     settings = CompareSettings(
         optimizers,

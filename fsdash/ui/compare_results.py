@@ -20,6 +20,8 @@ def stopped_grid(study: Study) -> bool:
     """The way to resume a stopped grid, and its finished cells. True if it has any."""
     settings, card = study.settings, study.request.cohort
     cells = kept_cells(study.parts)
+    if not cells:
+        return False
     key = (study.id, sum(len(cell.folds) for cell in cells))
     result = remember("stopped grid", key, lambda: CompareResult.of(settings, card, cells))
     provenance(card, settings)
@@ -53,11 +55,7 @@ def comparison(result: CompareResult) -> None:
         st.markdown(f"**{tables.STABILITY.label}.** {tables.STABILITY.help}")
         show_chart(charts.stability_chart(result), "Stability by method")
     with convergence:
-        st.caption(
-            "The search's own score, averaged over the folds. Lower is better, but it is not "
-            "performance: a search can lower it by fitting noise."
-        )
-        show_chart(charts.convergence_chart(result), "Convergence of each pair")
+        _convergence(result)
 
 
 def _carry(result: CompareResult) -> None:
@@ -83,6 +81,19 @@ def _ranks(result: CompareResult) -> None:
         show_chart(critical_difference_chart(result.ranks), "Critical-difference diagram")
     helps = {name: st.column_config.Column(help=text) for name, text in tables.COLUMN_HELP.items()}
     show_table(tables.method_table(result), "Methods", column_config=helps, height="content")
+
+
+@st.fragment
+def _convergence(result: CompareResult) -> None:
+    names = {"All classifiers": None} | {
+        c.pair.classifier_label: c.pair.classifier for c in result.cells
+    }
+    shown = st.selectbox("Show", list(names), width=260)
+    st.caption(
+        "The search's own score, averaged over the folds. Lower is better, but it is not "
+        "performance: a search can lower it by fitting noise."
+    )
+    show_chart(charts.convergence_chart(result, names[shown]), "Convergence of each pair")
 
 
 @st.fragment

@@ -1,10 +1,11 @@
-"""A comparison as it fills in. Its charts are Vega-Lite, which takes new data without flicker."""
+"""A comparison as it fills in. What changes often is Vega-Lite, which does not flicker."""
 
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from fsdash.charts.ranks import critical_difference_chart
 from fsdash.charts.style import BLUE, SERIES
 from fsdash.studies.compare.checkpoints import kept_cells
 from fsdash.studies.compare.result import Cell, CompareResult, curve_steps
@@ -13,6 +14,7 @@ from fsdash.studies.compare.tables import MEASURES, grid_table, method_table
 from fsdash.studies.compare.verdict import rank_text
 from fsdash.studies.progress import Snapshot
 from fsdash.studies.study import Study
+from fsdash.ui.parts import show_chart
 from fsdash.ui.session import remember
 
 HEIGHT = 340
@@ -21,34 +23,42 @@ NUMBER = {"type": "quantitative", "scale": {"zero": False}}
 
 def live_compare(study: Study, snapshot: Snapshot) -> None:
     settings, cells = study.settings, kept_cells(study.parts)
-    st.dataframe(grid_table(settings, cells), hide_index=True, alt="The grid so far")
-    left, right = st.columns(2)
-    left.markdown("**Convergence.** The search's own score; lower is better.")
-    left.vega_lite_chart(
+    st.table(grid_table(settings, cells), hide_index=True)
+    st.markdown("**Convergence.** The search's own score; lower is better.")
+    st.vega_lite_chart(
         _curves(settings, cells, snapshot.details),
         _convergence_spec(settings),
-        height=HEIGHT + 40,
+        height=HEIGHT,
         alt="Convergence of each pair",
     )
-    name = right.selectbox(
-        "In each fold", list(MEASURES), format_func=lambda n: MEASURES[n].label, key="live measure"
+    name = st.selectbox(
+        "In each fold",
+        list(MEASURES),
+        format_func=lambda n: MEASURES[n].label,
+        key="live measure",
+        width=260,
     )
     points = [(str(cell.pair), value) for cell in cells for value in cell.by_fold(name)]
-    right.vega_lite_chart(
+    st.vega_lite_chart(
         pd.DataFrame(points, columns=["method", "value"]).dropna(),
         _box_spec(settings, MEASURES[name].label),
-        height=max(HEIGHT, 22 * len(settings.pairs)),
+        height=80 + 24 * len(settings.pairs),
         alt="Each method's folds so far",
     )
     result = CompareResult.of(settings, study.request.cohort, cells)
     if len(result.cells) > 1:
         # The tests take longer than a redraw, and change only when a cell is finished.
-        text, table = remember(
+        text, table, diagram = remember(
             "live ranks",
             (study.id, len(result.cells)),
-            lambda: (rank_text(result), method_table(result)),
+            lambda: (
+                rank_text(result),
+                method_table(result),
+                critical_difference_chart(result.ranks),
+            ),
         )
         st.markdown(f"**So far.** {text}")
+        show_chart(diagram, "Critical-difference diagram so far")
         st.dataframe(table, hide_index=True, alt="The finished methods")
 
 
@@ -72,7 +82,7 @@ def _convergence_spec(settings: CompareSettings) -> dict[str, Any]:
     pairs = [pair for pair in settings.pairs if pair.selects]
     optimizers = list(dict.fromkeys(pair.optimizer_label for pair in pairs))
     classifiers = list(dict.fromkeys(pair.classifier_label for pair in pairs))
-    legend = {"legend": {"title": None, "orient": "bottom", "direction": "vertical"}}
+    legend = {"legend": {"title": None}}
     return {
         "mark": "line",
         "encoding": {

@@ -1,12 +1,13 @@
 """The controls for a survival study: its time, event and horizon, and then its search."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
 import streamlit as st
 
+from fsdash.cohort.audit import warning_lines
 from fsdash.cohort.cohort import Cohort, CohortChoices, make_cohort
+from fsdash.cohort.leaks import is_follow_up
 from fsdash.cohort.outcome import plain_positive
 from fsdash.cohort.table import Table
 from fsdash.selection.duration import expected_seconds
@@ -21,8 +22,8 @@ from fsdash.studies.survival.settings import (
 from fsdash.studies.workspace import KeptCohort
 from fsdash.ui.search_form import select_form, show_duration
 from fsdash.ui.session import remember, table_of
+from fsdash.ui.text import plain
 
-TIME_NAME = re.compile(r"(?i)follow|time|surv")
 MOST_EVENT_VALUES = 20
 
 
@@ -32,7 +33,7 @@ def cohort_form(kept: KeptCohort, last: Study | None) -> Cohort | None:
     table = table_of(source)
     key = f"survival {source} {start}"
     times, events = remember("survival columns", source, lambda: _candidates(table))
-    named = [name for name in times if TIME_NAME.search(name)]
+    named = [name for name in times if is_follow_up(table.columns[name].variable)]
     guess = start.follow_up or (named[0] if len(named) == 1 else None)
     first, second, third = st.columns(3)
     time = first.selectbox(
@@ -65,8 +66,9 @@ def cohort_form(kept: KeptCohort, last: Study | None) -> Cohort | None:
         select_all=False,
         persist_state="session",
     )
-    # An outcome or a time that has been replaced is still not known at the start.
+    # Another outcome, or another length of follow-up, is not known at the start either.
     later = {*start.exclude, start.outcome, start.follow_up}
+    later |= set(named)
     others = [name for name in table.columns if name not in (time, event)]
     exclude = st.multiselect(
         "Also leave out",
@@ -84,7 +86,10 @@ def cohort_form(kept: KeptCohort, last: Study | None) -> Cohort | None:
         exclude=(*exclude, *(name for name in start.exclude if name not in table.columns)),
         follow_up=time,
     )
-    return remember("survival cohort", (source, choices), lambda: make_cohort(table, choices))
+    cohort = remember("survival cohort", (source, choices), lambda: make_cohort(table, choices))
+    for line in remember("survival audit", (source, choices), lambda: warning_lines(table, cohort)):
+        st.warning(plain(line.removeprefix("Warning: ")))
+    return cohort
 
 
 def settings_form(cohort: Cohort, earlier: Study | None) -> SurvivalSettings:

@@ -6,7 +6,7 @@ from fsdash.charts.survival import error_chart, kaplan_meier_chart
 from fsdash.studies.study import Study
 from fsdash.studies.survival import tables
 from fsdash.studies.survival.result import SurvivalResult
-from fsdash.studies.survival.verdict import censoring_text, time_text, verdict
+from fsdash.studies.survival.verdict import censoring_text, verdict
 from fsdash.ui.live_search import panel_text
 from fsdash.ui.parts import problems_shown, show_chart, show_table
 from fsdash.ui.patient_form import patient_form
@@ -34,16 +34,13 @@ def _groups(result: SurvivalResult) -> None:
         "patient's risk came from a model that had not seen them."
     )
     show_chart(kaplan_meier_chart(result), "Kaplan-Meier curves by risk group")
-    with st.container(horizontal=True):
-        with st.container(width="content"):
-            show_table(tables.group_table(result), "Risk by the horizon", width="content")
-        with st.container(width="content"):
-            show_table(tables.at_risk_table(result), "Patients at risk", width="content")
+    show_table(tables.at_risk_table(result), "Patients at risk")
+    st.markdown(f"**Risk of {plain(result.question)}**, as predicted and as observed")
+    show_table(tables.group_table(result), "Risk by the horizon")
     st.markdown(plain(" ".join(censoring_text(result))))
 
 
 def _scores(result: SurvivalResult) -> None:
-    st.markdown(plain(time_text(result)))
     show_chart(error_chart(result), "Error of the predicted time")
     show_table(tables.score_table(result), "Survival scores")
     show_table(tables.panel_table(result), "Survival variables", width="content")
@@ -51,10 +48,8 @@ def _scores(result: SurvivalResult) -> None:
 
 @st.fragment
 def _patient(study: Study, result: SurvivalResult) -> None:
-    form, answers = st.columns(2, gap="large")
-    with form:
-        patient = patient_form(result.model.inputs, f"survival {study.id}")
-    with answers, problems_shown():
+    patient = patient_form(result.model.inputs, f"survival {study.id}", columns=3)
+    with problems_shown():
         if all(value is None for value in patient.values()):
             st.info("Enter the patient's values. Leave a field empty if it is unknown.")
             return
@@ -62,16 +57,18 @@ def _patient(study: Study, result: SurvivalResult) -> None:
         if not result.beats_chance:
             st.warning("This model is no better than chance. Do not rely on its risk.")
         group = result.group_of(answer.risk)
-        with st.container(border=True, gap=None):
+        risk, time = st.columns(2, border=True)
+        with risk:
             st.metric(f"Risk of {plain(result.question)}", percent(answer.risk))
             st.caption(
                 f"{group.label} third. Observed risk of the unseen patients in it: "
                 f"{group.observed_risk.text('.1%')}."
             )
-        with st.container(border=True, gap=None):
-            st.metric("If it happens by then, most likely around", span(answer.time))
+        with time:
+            st.metric("If so, expect it at about", span(answer.time))
             st.caption(
-                f"8 in 10 such events fall between {span(answer.earliest)} and "
+                f"Half of such events come sooner, and 8 in 10 fall between "
+                f"{span(answer.earliest)} and "
                 f"{span(answer.latest)}. This is not the patient's life expectancy."
             )
         if not result.beats_median:

@@ -106,7 +106,7 @@ def win_tie_loss(
 def corrected_mean(values: Floats, overlap: float) -> Estimate:
     """The mean over folds of a score or a difference, with its 95% interval."""
     mean = float(np.mean(values))
-    half = float(stats.t.isf(ALPHA / 2, len(values) - 1)) * _standard_error(values, overlap)
+    half = float(stats.t.isf(ALPHA / 2, len(values) - 1)) * standard_error(values, overlap)
     return Estimate(mean, mean - half, mean + half)
 
 
@@ -115,7 +115,7 @@ def corrected_t_test(gaps: Floats, overlap: float, methods: int = 2) -> float:
 
     Where the two were picked from more `methods` for their scores, Tukey's range allows for it.
     """
-    mean, error = abs(float(np.mean(gaps))), _standard_error(gaps, overlap)
+    mean, error = abs(float(np.mean(gaps))), standard_error(gaps, overlap)
     if not error:
         return 0.0 if mean else 1.0
     if methods == 2:
@@ -123,7 +123,7 @@ def corrected_t_test(gaps: Floats, overlap: float, methods: int = 2) -> float:
     return float(stats.studentized_range.sf(np.sqrt(2) * mean / error, methods, len(gaps) - 1))
 
 
-def _standard_error(values: Floats, overlap: float) -> float:
+def standard_error(values: Floats, overlap: float) -> float:
     return float(np.std(values, ddof=1) * np.sqrt(_inflation(len(values), overlap) / len(values)))
 
 

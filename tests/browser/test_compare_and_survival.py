@@ -35,6 +35,6 @@ def test_survival_gives_both_answers_for_a_patient(dashboard):
     answers = []
     for stage in ("I", "IV"):
         dashboard.choose("Stage", stage)
-        found = re.search(r"months\s+(\d+)%.*?around\s+([\d.]+) months", dashboard.text(), re.S)
+        found = re.search(r"months\s+(\d+)%.*?at about\s+([\d.]+) months", dashboard.text(), re.S)
         answers.append((int(found[1]), float(found[2])))
     assert answers[0][0] < answers[1][0] and answers[0][1] > answers[1][1]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.special import ndtri
 
 from fsdash.arrays import Floats
 from fsdash.cohort.cohort import CohortCard
@@ -134,6 +135,15 @@ class CompareResult:
     def auc(self, cell: Cell) -> Estimate:
         found = self._around(cell.auc, cell.by_fold("auc"))
         return Estimate(found.value, max(found.low, 0.0), min(found.high, 1.0))
+
+    @property
+    def beats_chance(self) -> bool:
+        """Of the leader, allowing for its being the highest of all the methods tried."""
+        events, rows = self.cohort.events, self.cohort.rows
+        # Cross-validation about doubles the variance of a useless score's AUC.
+        by_chance = np.sqrt(2 * (rows + 1) / (12 * events * (rows - events)))
+        error = max(by_chance, rank_tests.standard_error(self.leader.by_fold("auc"), self.overlap))
+        return bool(self.leader.auc - 0.5 > -ndtri(rank_tests.ALPHA / len(self.cells)) * error)
 
     @cached_property
     def winner_expected_auc(self) -> float:

@@ -1,7 +1,7 @@
 """A comparison's answer, in words."""
 
 from fsdash.studies.compare.result import Cell, CompareResult
-from fsdash.studies.select.verdict import Verdict
+from fsdash.studies.select.verdict import SUSPICIOUS_AUC, Verdict
 from fsdash.validation import rank_tests
 
 # With fewer folds than this, even a clean sweep leaves the corrected signed-rank test short.
@@ -11,15 +11,18 @@ FEWEST_FOLDS_TO_WIN = 10
 def verdict(result: CompareResult) -> Verdict:
     leader, total, close = result.leader, len(result.cells), len(result.contenders) - 1
     score = f"AUC {leader.auc:.3f}"
+    useful = result.beats_chance
     if total == 1:
-        return Verdict(f"{leader.pair} is the only finished method: {score}.", [], useful=True)
-    # The leader's own interval would clear 0.5 too often, as it was picked for being high.
-    margin = leader.auc - result.auc(leader).low
-    useful = result.winner_expected_auc - margin > 0.5
+        return Verdict(f"{leader.pair} is the only finished method: {score}.", [], useful)
     if not useful:
         headline = (
             f"None of the {total} methods is clearly better than chance at predicting "
             f"{result.cohort.event}. The highest is {leader.pair} ({score})."
+        )
+    elif close == total - 1 and result.ranks.p < rank_tests.ALPHA:
+        headline = (
+            f"{leader.pair} scored highest ({score}). The methods' ranks differ, but each one's "
+            "AUC is within noise of the leader's."
         )
     elif close == total - 1:
         headline = (
@@ -42,6 +45,10 @@ def verdict(result: CompareResult) -> Verdict:
             f"Of those within noise, {lean.pair} needs the fewest variables: about "
             f"{lean.size:.0f}, for an AUC of {lean.auc:.3f}."
         )
+    if useful and close:
+        remarks.append("Within noise does not mean equal: a small difference needs many patients.")
+    if leader.auc >= SUSPICIOUS_AUC:
+        remarks.append("An AUC this high is rare: check that no variable gives the outcome away.")
     return Verdict(headline, remarks, useful)
 
 
@@ -58,7 +65,7 @@ def rank_text(result: CompareResult) -> str:
         "independent, so every test and interval here is widened to allow for that."
     )
     if result.settings.folds < FEWEST_FOLDS_TO_WIN:
-        text += f" With only {result.settings.folds} folds, the tests can find little."
+        text += f" With only {result.settings.folds} folds, the rank tests can find little."
     return text
 
 

@@ -12,8 +12,8 @@ from fsdash.validation.threshold import wilson_interval
 
 LABELS = ("Lower risk", "Middle risk", "Higher risk")
 # In horizons. The curves run a little past it.
-GRID = np.arange(61) / 48
-AT_HORIZON = 48
+GRID = np.arange(73) / 60
+AT_HORIZON = 60
 
 
 @dataclass(frozen=True)

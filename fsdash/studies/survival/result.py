@@ -16,7 +16,8 @@ class Flow:
     """What was known of the patients at the horizon.
 
     `unfollowed` are those of known fate, but in a group that is hardly ever followed that long.
-    `linked` names the variables that tell how long a patient is followed.
+    `linked` names the variables that tell how long a patient is followed, and
+    `copies_of_time` those left out for being the follow-up time by another name.
     """
 
     died: int
@@ -25,6 +26,7 @@ class Flow:
     without_time: int
     unfollowed: int
     linked: list[str]
+    copies_of_time: list[str]
 
 
 @dataclass(frozen=True)

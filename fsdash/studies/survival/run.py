@@ -3,9 +3,11 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from fsdash.arrays import Floats, Indices, Mask
 from fsdash.cohort.cohort import Cohort
+from fsdash.cohort.table import name_key
 from fsdash.errors import InputError
 from fsdash.risk.survival import SurvivalModel
 from fsdash.risk.survival_time import fit_time
@@ -19,6 +21,10 @@ from fsdash.studies.survival.settings import SurvivalSettings
 from fsdash.validation.censoring import Fates
 from fsdash.validation.folds import FEWEST_IN_A_CLASS, assign_folds, derived_seed
 from fsdash.validation.held_out import HeldOut
+
+# No measure at the start of follow-up has a rank correlation this high with its length.
+COPY = 0.95
+FEWEST_TO_CORRELATE = 15
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,7 @@ def run_survival(
     runner, seed = runner or Runner(), settings.seed
     cohort = cohort.take(np.flatnonzero(~np.isnan(_times(cohort))))
     times = _times(cohort)
+    cohort, copies = _without_copies_of_time(cohort, settings)
     fates = Fates.of(cohort, times, settings.horizon)
     held_out = survival_folds(cohort, fates, settings)
     tasks = [Task(FINAL_TASK, _fit, (cohort, settings, seed))]
@@ -63,7 +70,7 @@ def run_survival(
     return SurvivalResult(
         settings=settings,
         cohort=cohort.card,
-        flow=_flow(cohort, fates),
+        flow=_flow(cohort, fates, copies),
         model=final.model,
         panel=[cohort.variables[index].name for index in final.panel],
         frequency=dict(zip(cohort.names, (chosen / len(folds)).tolist(), strict=True)),
@@ -87,6 +94,19 @@ def _times(cohort: Cohort) -> Floats:
     return times
 
 
+def _without_copies_of_time(cohort: Cohort, settings: SurvivalSettings) -> tuple[Cohort, list[str]]:
+    """The same time in another unit, say, would give both answers away in every fold."""
+    ranks, times = pd.DataFrame(cohort.values).rank(), pd.Series(_times(cohort)).rank()
+    with np.errstate(invalid="ignore", divide="ignore"):
+        copies = ranks.loc[:, ranks.count() >= FEWEST_TO_CORRELATE].corrwith(times).abs() >= COPY
+    wanted = {name_key(name) for name in (*cohort.card.choices.include, *settings.search.locked)}
+    names = cohort.names
+    dropped = [index for index in copies.index[copies] if name_key(names[index]) not in wanted]
+    if len(dropped) == len(names):
+        raise InputError("No variable is left but copies of the follow-up time.")
+    return cohort.only(np.delete(np.arange(len(names)), dropped)), [names[i] for i in dropped]
+
+
 def survival_folds(cohort: Cohort, fates: Fates, settings: SurvivalSettings) -> HeldOut:
     """Refuses what cannot run. The folds share out deaths, survivors and the censored alike."""
     times = _times(cohort)
@@ -98,8 +118,8 @@ def survival_folds(cohort: Cohort, fates: Fates, settings: SurvivalSettings) -> 
         if have < max(settings.folds, FEWEST_IN_A_CLASS):
             fewer = f", or {have} folds at most" if have >= FEWEST_IN_A_CLASS else ""
             raise InputError(
-                f"Only {have} patients {who} the horizon of {settings.horizon_text}, which is too "
-                f"few. Follow-up in '{cohort.card.choices.follow_up}' runs from {times.min():g} "
+                f"Too few patients ({have}) {who} the horizon of {settings.horizon_text}. "
+                f"Follow-up in '{cohort.card.choices.follow_up}' runs from {times.min():g} "
                 f"to {times.max():g}. Choose {advice} horizon, in that unit{fewer}."
             )
     labelled = replace(cohort, outcome=fates.died.astype(int))
@@ -152,7 +172,7 @@ def _fold_task(
     )
 
 
-def _flow(cohort: Cohort, fates: Fates) -> Flow:
+def _flow(cohort: Cohort, fates: Fates, copies: list[str]) -> Flow:
     known = fates.died | fates.survived
     return Flow(
         died=int(fates.died.sum()),
@@ -161,4 +181,5 @@ def _flow(cohort: Cohort, fates: Fates) -> Flow:
         without_time=cohort.card.rows - len(known),
         unfollowed=int((known & ~fates.counted).sum()),
         linked=fates.linked,
+        copies_of_time=copies,
     )

@@ -21,8 +21,7 @@ def measures(result: SurvivalResult) -> dict[str, Metric]:
         ),
         "mae": Metric(
             f"MAE ({unit})",
-            "Mean absolute error: how far the predicted time is from the real one, among patients "
-            "who had the event by the horizon. Lower is better.",
+            "Mean absolute error of the predicted time, for events by the horizon.",
             spec,
         ),
         "baseline_mae": Metric(

@@ -22,7 +22,7 @@ def verdict(result: SurvivalResult) -> Verdict:
             f"{panel} is no better than chance at predicting {result.question} in unseen "
             f"patients: AUC {auc.text()}. Do not use it to score patients."
         )
-    remarks = [time_text(result)]
+    remarks = [_time_text(result)]
     if min(flow.died, flow.survived) < FEW:
         side = "had the event by" if flow.died < FEW else "are known to have passed"
         remarks.append(
@@ -34,9 +34,9 @@ def verdict(result: SurvivalResult) -> Verdict:
     return Verdict(headline, remarks, result.beats_chance)
 
 
-def time_text(result: SurvivalResult) -> str:
+def _time_text(result: SurvivalResult) -> str:
     scores, span = result.scores, result.settings.span
-    error = f"Among those who had the event by then, its time is missed by {span(scores.mae.value)}"
+    error = "For patients who had the event by the horizon, the predicted time is off by"
     relation = (
         "better than"
         if result.beats_median
@@ -45,8 +45,8 @@ def time_text(result: SurvivalResult) -> str:
         else "no better than"
     )
     return (
-        f"{error} on average. That is {relation} always predicting the median "
-        f"({span(scores.baseline_mae.value)})."
+        f"{error} {span(scores.mae.value)} on average. That is {relation} always predicting "
+        f"the median (off by {span(scores.baseline_mae.value)})."
     )
 
 
@@ -77,4 +77,6 @@ def censoring_text(result: SurvivalResult) -> list[str]:
         )
     if flow.without_time:
         lines.append(f"{flow.without_time:,} patients have no follow-up time, and are left out.")
+    if flow.copies_of_time:
+        lines.append(f"Left out for mirroring the follow-up time: {listing(flow.copies_of_time)}.")
     return lines
