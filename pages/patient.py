@@ -1,8 +1,10 @@
 import streamlit as st
 
 from fsdash.importance.one_patient import load_libraries
-from fsdash.ui import model_choice, patient_risk
+from fsdash.studies.clusters.library import kept_schemes
+from fsdash.ui import model_choice, patient_risk, session
 from fsdash.ui.clinical_scores import clinical_scores
+from fsdash.ui.parts import next_step
 from fsdash.ui.patient_cluster import show_patient_cluster
 from fsdash.ui.patient_entry import origin, patient_entry
 from fsdash.ui.text import plain
@@ -30,7 +32,9 @@ if scores.open:
         clinical_scores(patient)
 elif cluster.open:
     with cluster:
-        st.caption("A patient's cluster is shown once a scheme is saved on the Clusters page.")
+        if not kept_schemes(session.workspace()):
+            st.info("Save a scheme on the Clusters page to see this patient's cluster here.")
+            next_step("clusters", "Go to Clusters", primary=False)
         show_patient_cluster(patient)
 elif values is None:
     (changed if changed.open else why).caption("This appears once the patient has a risk.")

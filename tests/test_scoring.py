@@ -1,5 +1,6 @@
 import io
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -188,15 +189,15 @@ def test_an_explanation_leads_from_the_prevalence_to_the_risk(model, patient):
 
 
 def test_the_range_for_missing_values_matches_trying_them_all(model, patient):
-    values = score_patient(model, patient | {D_DIMER: None, "Previous PE": None}).values[0]
-    risks = [
-        score_patient(model, patient | {D_DIMER: level, "Previous PE": before}).risks[0]
-        for level in model.inputs[model.names.index(D_DIMER)].plausible
-        for before in ("no", "yes")
+    unknown = [SATURATION, "Previous PE", "Previous DVT"]
+    values = score_patient(model, patient | dict.fromkeys(unknown)).values[0]
+    choices = [
+        k.plausible if np.isnan(v) else [v] for k, v in zip(model.inputs, values, strict=True)
     ]
+    risks = model.function.risk(np.array(list(product(*choices))))
     room = leeway(model, values)
-    assert room.together == pytest.approx((min(risks), max(risks)), abs=0.005)
-    assert set(room.by_variable) == {D_DIMER, "Previous PE"}
+    assert room.together == pytest.approx((risks.min(), risks.max()), abs=0.002)
+    assert set(room.by_variable) == set(unknown)
 
 
 def reliability(seed, rows=600, repeats=1):

@@ -62,7 +62,7 @@ def waterfall_chart(model: RiskModel, values: Floats, explanation: Explanation) 
         y=list(range(len(steps) + 2)),
         x=[100 * base, *steps, 0],
         measure=["absolute", *["relative"] * len(steps), "total"],
-        text=[f"{base:.1%}", *(f"{step:+.1f}" for step in steps), f"{risk:.1%}"],
+        text=[f"{base:.1%}", *(f"{step:+z.1f}" for step in steps), f"{risk:.1%}"],
         textposition="outside",
         cliponaxis=False,
         hoverinfo="skip",

@@ -13,7 +13,7 @@ from fsdash.errors import InputError
 from fsdash.risk.card import cautions
 from fsdash.risk.external import ExternalValidation, validate_model, validation_verdict
 from fsdash.risk.file import load_model
-from fsdash.risk.listing import patient_ids, risk_table, scoring_summary
+from fsdash.risk.listing import patient_ids, risk_table, scoring_summary, with_one_remark
 from fsdash.risk.scoring import score_table
 from fsdash.settings import LARGEST_SEED, check_ranges
 from fsdash.spreadsheet import csv_bytes
@@ -90,5 +90,5 @@ def _validation_lines(found: ExternalValidation) -> list[str]:
 
 
 def _patient_lines(patients: pd.DataFrame) -> str:
-    shown = patients.filter(["row", "id", "risk"]).assign(remark=patients.problem + patients.note)
+    shown = with_one_remark(patients).filter(["row", "id", "risk", "remark"])
     return shown.to_csv(sep="\t", index=False, float_format="%.4f", na_rep="none").rstrip("\n")

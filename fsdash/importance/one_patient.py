@@ -14,6 +14,7 @@ REFERENCE_PATIENTS, FEWER_REFERENCE_PATIENTS = 24, 8
 LARGE_MODEL = 20_000
 REFERENCE_DRAWS = 48
 CURVE_POINTS = 60
+RANDOM_FILLINGS = 256
 
 Span = tuple[float, float]
 
@@ -88,8 +89,12 @@ def leeway(model: RiskModel, values: Floats) -> Leeway:
 
 
 def _furthest(model: RiskModel, values: Floats, missing: list[int], direction: int) -> float:
-    """Pushes the risk one way, a missing variable at a time."""
-    values = values.copy()
+    """The furthest of many random fillings, pushed on one missing variable at a time."""
+    rows, rng = np.tile(values, (RANDOM_FILLINGS, 1)), np.random.default_rng(0)
+    for index in missing:
+        if len(trials := model.inputs[index].plausible):
+            rows[:, index] = rng.choice(trials, RANDOM_FILLINGS)
+    values = rows[np.argmax(direction * model.function.risk(rows))]
     for index in missing:
         trials = np.r_[model.inputs[index].plausible, np.nan]
         values[index] = trials[np.argmax(direction * risks_with(model, values, index, trials))]

@@ -10,6 +10,7 @@ from fsdash.learners import CLASSIFIERS
 from fsdash.report.section import Section
 from fsdash.risk.card import card_table, cautions, input_table
 from fsdash.risk.model import RiskModel
+from fsdash.selection.settings import tuned_text
 from fsdash.studies.select.result import SelectResult
 from fsdash.studies.select.tables import baseline_table, fold_table
 from fsdash.studies.select.verdict import verdict
@@ -37,12 +38,11 @@ def sections(result: SelectResult) -> list[Section]:
 def _methods(result: SelectResult) -> list[str]:
     settings, search = result.settings, result.settings.search
     classifier, method = CLASSIFIERS[search.classifier].label, search.method
-    tuned = ", ".join(f"{name} {value:.3g}" for name, value in result.final_search.tuned.items())
     limits = [
         (search.locked, f"Every panel had to hold {', '.join(search.locked)}."),
         (search.max_variables, f"A panel could hold {search.max_variables} variables at most."),
         (search.panel_size, f"The panel was then cut or extended to {search.panel_size}."),
-        (search.tunes, f"The search tuned {search.tunes} along with the panel ({tuned})."),
+        (search.tunes, tuned_text(result.final_search.tuned)),
     ]
     choice = (
         "The search started from a ranking of the variables, and the panel was the consensus of "

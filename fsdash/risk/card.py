@@ -44,7 +44,7 @@ def card_table(model: RiskModel) -> pd.DataFrame:
         "Seed": str(card.seed),
         "Threshold": f"{percent(model.threshold)}, the prevalence",
         **{
-            f"Held-out {METRICS[name].label}": estimate.text(METRICS[name].spec)
+            f"{METRICS[name].label}, held out": estimate.text(METRICS[name].spec)
             for name, estimate in vars(card.held_out).items()
         },
         "Holds patients' rows": "yes" if model.function.keeps_patient_rows else "no",
@@ -73,9 +73,9 @@ def comparison_table(models: list[RiskModel]) -> pd.DataFrame:
             "Event": str(model.card.cohort.event),
             "Patients": model.card.cohort.rows,
             "Variables": len(model.inputs),
+            "Panel": ", ".join(model.names),
             "Cohort": model.card.cohort.name,
             "Settings": model.card.procedure,
-            "Panel": ", ".join(model.names),
         }
         for model in models
     )

@@ -11,7 +11,9 @@ from fsdash.cohort.variable import Variable
 QUANTILES = np.linspace(0, 1, 41)[1:-1]
 # A value may pass the training maximum by this many widths of the range: more for a long tail.
 WIDTHS_ABOVE = (1, 5)
-# It may be this many times smaller than the training minimum. Units mostly differ by 10 or more.
+# It may pass the minimum by more, as the sickest patients' vital signs do, but may be only this
+# many times smaller: units mostly differ by 10 or more.
+WIDTHS_BELOW = 3
 TIMES_BELOW = (2, 5)
 
 
@@ -107,7 +109,7 @@ def _accepted(present: Floats) -> tuple[float, float]:
     low, median, high = np.quantile(present, [0, 0.5, 1]).tolist()
     width, positive = high - low, present[present > 0]
     skew = (high - median) / (median - low) if median > low else np.inf
-    floor = low - width
+    floor = low - WIDTHS_BELOW * width
     if low >= 0 and len(positive):
         least = positive.min()
         floor = max(floor, least / np.clip(np.median(positive) / least, *TIMES_BELOW))

@@ -32,6 +32,12 @@ def risk_table(model: RiskModel, scored: ScoredPatients, ids: Column | None) -> 
     return table
 
 
+def with_one_remark(patients: pd.DataFrame) -> pd.DataFrame:
+    """For a screen. A row has a problem or a note, never both."""
+    remarks = patients["problem"] + patients["note"]
+    return patients.drop(columns=["problem", "note"]).assign(remark=remarks)
+
+
 def scoring_summary(model: RiskModel, scored: ScoredPatients) -> str:
     total, usable = len(scored.risks), scored.usable
     flagged = int((scored.risks >= model.threshold).sum())

@@ -1,5 +1,7 @@
 """The sections of the Batch page. `key` names the model and the file together."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -13,7 +15,7 @@ from fsdash.risk.external import (
     validate_model,
     validation_verdict,
 )
-from fsdash.risk.listing import patient_ids, risk_table, scoring_summary
+from fsdash.risk.listing import patient_ids, risk_table, scoring_summary, with_one_remark
 from fsdash.risk.model import RiskModel
 from fsdash.risk.scoring import ScoredPatients
 from fsdash.spreadsheet import csv_bytes
@@ -85,20 +87,22 @@ def risks(model: RiskModel, table: Table, scored: ScoredPatients, key: object) -
     shown = patients[~scored.usable] if refused else patients
     rate = "The 95% CI of the event rate among unseen patients who were given this risk."
     columns = st.column_config
+    share: dict[str, Any] = {"format": "percent", "step": 0.001, "width": 80}
     st.dataframe(
-        shown.head(MOST_ROWS_SHOWN),
+        with_one_remark(shown.head(MOST_ROWS_SHOWN)),
         hide_index=True,
         alt="Each patient's risk",
         placeholder="",
         column_config={
-            "row": "Row",
+            "row": columns.NumberColumn("Row", width=55),
             "id": "ID",
-            "risk": columns.ProgressColumn("Risk", format="percent", min_value=0, max_value=1),
-            "rate_low": columns.NumberColumn("Rate from", format="percent", help=rate),
-            "rate_high": columns.NumberColumn("Rate to", format="percent", help=rate),
-            "flagged": columns.CheckboxColumn("Flagged", help="At or above the threshold."),
-            "problem": "Why there is no risk" if scored.problems else None,
-            "note": "Note",
+            "risk": columns.NumberColumn("Risk", **share),
+            "rate_low": columns.NumberColumn("Rate from", help=rate, **share),
+            "rate_high": columns.NumberColumn("Rate to", help=rate, **share),
+            "flagged": columns.CheckboxColumn(
+                "Flagged", width=70, help="At or above the threshold."
+            ),
+            "remark": columns.TextColumn("Remark", width=620),
         },
     )
     if len(shown) > MOST_ROWS_SHOWN:
