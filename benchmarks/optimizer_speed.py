@@ -1,7 +1,7 @@
 """Four optimizers beside NiaPy's, at equal budgets: python -m benchmarks.optimizer_speed [RUNS]
 
-Both sides call the same CEC2014 function one point at a time, and its cost is counted. On a function
-written in NumPy, fsdash passes a whole population at once, as it does in a search.
+Both sides call the same CEC2014 function one point at a time, and its cost is counted. On a
+function written in NumPy, fsdash passes a whole population at once, as it does in a search.
 """
 
 import sys

@@ -12,7 +12,7 @@ from benchmarks.honesty import planted_frame
 from fsdash.archive import Format
 from fsdash.commands import select
 from fsdash.learners import CLASSIFIERS
-from fsdash.risk.fitting import search_and_fit
+from fsdash.risk.fitting import fit_panel, search_and_fit
 from fsdash.risk.function import RiskFunction
 from fsdash.selection.duration import expected_seconds, select_seconds
 from fsdash.selection.settings import SearchSettings
@@ -58,6 +58,26 @@ def test_tuning_finds_the_narrow_kernel_that_stripes_need(optimizer):
 def test_tuned_values_are_not_replaced_by_the_usual_grid():
     search, fitted = search_and_fit(TRAIN, SearchSettings(optimizer="stssa", evaluations=100), 0)
     assert {"C": fitted.learner.C, "gamma": fitted.learner.gamma} == search.tuned
+
+
+def test_a_tree_that_branches_on_noise_still_gives_flat_risks():
+    for seed in range(40):
+        noise = frame_cohort(planted_frame(100, 3, seed=seed).assign(y=np.arange(100) % 4 == 0))
+        fitted = fit_panel(noise, np.ones(3, bool), SearchSettings(classifier="reptree"), seed)
+        assert np.abs(fitted.function.risk(noise.values) - 0.25).max() < 0.25
+
+
+@pytest.mark.parametrize(
+    "classifier", [name for name in CLASSIFIERS if "forest" not in name and name != "dnn"]
+)
+@pytest.mark.parametrize("preset", ["paper", "recommended"])
+def test_one_flag_and_three_events_give_risks_near_the_prevalence(classifier, preset):
+    rows = np.arange(300)
+    frame = planted_frame(300, 1).assign(x0=rows % 3 == 0, y=np.isin(rows, range(6)))
+    rare = frame_cohort(frame).take(rows[3:])
+    settings = SearchSettings(preset, "ga", classifier, population=4, evaluations=8)
+    risks = search_and_fit(rare, settings, 0)[1].function.risk(rare.values)
+    assert 0.002 < risks.min() <= risks.max() < 0.04
 
 
 def test_only_stssa_tunes_unless_asked():

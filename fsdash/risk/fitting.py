@@ -11,7 +11,7 @@ from fsdash.arrays import Floats, Indices, Mask
 from fsdash.cohort.cohort import Cohort
 from fsdash.cohort.encoding import Design, Encoder
 from fsdash.learners import make_learner
-from fsdash.learners.base import Learner
+from fsdash.learners.base import Learner, Weights
 from fsdash.risk.function import RiskFunction
 from fsdash.selection.masks import leading
 from fsdash.selection.objective import Objective
@@ -23,6 +23,7 @@ from fsdash.validation.folds import InnerFolds, case_control_sample, derived_see
 
 # With no signal the risks stay within a hair of the prevalence, but keep their order.
 FLATTEST_LOG_ODDS_SPREAD = 0.05
+SPREAD_ROWS = 1000
 
 
 @dataclass(frozen=True)
@@ -74,12 +75,13 @@ def _fit(
     if settings.method.guided and not tuned:
         learner = _tuned(learner, chosen, train, settings, seed)
     learner = learner.final_form()
+    weights = learner.train(chosen.matrix, train.outcome)
     function = RiskFunction(
         settings.classifier,
         settings.preset,
         encoder.only(panel),
-        learner.train(chosen.matrix, train.outcome),
-        _calibrate(learner, design, train, panel, locked, derived_seed(seed, 2)),
+        weights,
+        _calibrate(learner, weights, design, train, panel, locked, derived_seed(seed, 2)),
     )
     return FittedPanel(function, panel, learner, encoder, design)
 
@@ -99,7 +101,13 @@ def _tuned(
 
 
 def _calibrate(
-    learner: Learner, design: Design, train: Cohort, panel: Mask, locked: Mask, seed: int
+    learner: Learner,
+    weights: Weights,
+    design: Design,
+    train: Cohort,
+    panel: Mask,
+    locked: Mask,
+    seed: int,
 ) -> Calibration:
     """Platt scaling on cross-validated scores, flattened for the luck in choosing the panel.
 
@@ -110,15 +118,19 @@ def _calibrate(
     """
     outcome = train.outcome
     folds = InnerFolds.of(outcome, train.patients, seed)
-    scores = learner.refitted_scores(design.only(panel).matrix, outcome, folds)
+    inputs = design.only(panel).matrix
+    scores = learner.refitted_scores(inputs, outcome, folds)
     plain = fit_calibration(scores, outcome)
-    slope = plain.slope
+    # Where every fold's tree was pruned away, the scores differ by fold and say nothing.
+    slope = plain.slope if any(np.ptp(scores[test]) > 1e-9 for _, test in folds) else 0.0
     luck = _deviance_by_luck(int((panel & ~locked).sum()), int((~locked).sum()))
     share_luck = luck / max(_deviance_explained(plain.risk(scores), outcome), 1e-9)
     if share_luck > 0.01:
         rechosen = _rechosen_scores(learner, design, outcome, folds, int(panel.sum()), locked, seed)
         slope = min(slope, max(fit_calibration(rechosen, outcome).slope, slope * (1 - share_luck)))
-    flattest = FLATTEST_LOG_ODDS_SPREAD / max(float(scores.std()), 0.01)
+    # The final tree may branch where the folds' trees did not.
+    final = learner.scores(weights, inputs[:: len(inputs) // SPREAD_ROWS + 1])
+    flattest = FLATTEST_LOG_ODDS_SPREAD / max(float(scores.std()), float(final.std()), 0.01)
     return fit_calibration(scores, outcome, max(slope, flattest))
 
 

@@ -68,7 +68,8 @@ class Objective:
             return self._scorer(columns)
         scores = []
         for chosen, turned in zip(columns, notches, strict=True):
-            vars(self._learner).update(self._dials.settings(turned))  # set_params is too slow
+            for name, value in self._dials.settings(turned).items():
+                setattr(self._learner, name, value)  # set_params takes longer than many a score
             scores.append(self._scorer(chosen[None])[0])
         return np.array(scores)
 
