@@ -35,6 +35,27 @@ class CohortChoices:
     follow_up: str | None = None
     families: tuple[Family, ...] = ()
 
+    def fitted_to(self, table: Table) -> "CohortChoices | None":
+        """What still applies, now that the file is read differently or has another outcome."""
+        if self.outcome not in table.columns:
+            return None
+        others = table.columns.keys() - {self.outcome}
+        families = tuple(family for family in self.families if others.issuperset(family.members))
+        others.update(family.name for family in families)
+        values = table.columns[self.outcome].categories()[0] if self.positive else ()
+        carried = (self.patient_id, self.existing_score, self.follow_up)
+        patient_id, score, follow_up = (name if name in others else None for name in carried)
+        return CohortChoices(
+            self.outcome,
+            tuple(value for value in self.positive if value in values),
+            tuple(name for name in self.exclude if name in others),
+            tuple(name for name in self.include if name in others),
+            patient_id,
+            score,
+            follow_up,
+            families,
+        )
+
 
 @dataclass(frozen=True)
 class CohortCard:

@@ -1,4 +1,4 @@
-"""The columns that are left out unless the user puts them back. Every job runs this: keep it cheap."""
+"""The columns that are left out unless the user puts them back. Every job runs this."""
 
 import numpy as np
 

@@ -65,7 +65,7 @@ def _by_value(variable: Variable, events: Floats, others: Floats) -> Iterator[Fi
 
 
 def _one_sided(variable: Variable, events: Floats, others: Floats) -> str | None:
-    """As "died at any time" is to "died in hospital": the AUC is modest, but one value settles it."""
+    """As "died at any time" is to "died in hospital": a modest AUC, but one value settles it."""
     if variable.is_number and len(events) > 10:
         return None
     total = events.sum() + others.sum()

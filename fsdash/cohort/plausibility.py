@@ -43,9 +43,7 @@ def implausible(variable: Variable, values: Floats) -> Iterator[Finding]:
         if len(distinct) > 10:
             odd |= _far_out(present)
         if odd.any():
-            worst = max(
-                present[odd], key=lambda value, middle=np.median(present): abs(value - middle)
-            )
+            worst = present[odd][np.abs(present[odd] - np.median(present)).argmax()]
             message = (
                 f"It has {counted(odd.sum(), 'implausible value')}, far outside the rest. Look for "
                 "a typing slip, another unit, or a code that means missing."

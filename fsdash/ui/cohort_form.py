@@ -1,99 +1,134 @@
-"""The controls that open a file and make a cohort of it."""
+"""The controls that make a cohort of a table. The saved choices are their only state."""
 
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
 import streamlit as st
 
-from fsdash.cohort.audit import left_out_by_default, repeated_patient_id
 from fsdash.cohort.cohort import CohortChoices
-from fsdash.cohort.outcome import plain_positive
-from fsdash.cohort.reading import parse_table
-from fsdash.cohort.samples import SAMPLES, Sample
+from fsdash.cohort.exclusions import left_out_by_default
+from fsdash.cohort.identifiers import repeated_patient_id
+from fsdash.cohort.outcome import Event, plain_positive
 from fsdash.cohort.table import Table
-from fsdash.ui.parts import problems_shown
-from fsdash.ui.session import workspace
+from fsdash.studies.workspace import KeptCohort
+from fsdash.ui import session
+from fsdash.ui.text import plain
+
+MOST_OUTCOME_VALUES = 1000
+QUESTION = "Is each variable known at the time you would make the prediction?"
 
 
-def file_picker() -> None:
-    """A file that cannot be read leaves the open cohort as it was."""
-    uploads = st.session_state.setdefault("uploads", 0)
-    upload = st.file_uploader("Upload a CSV with one patient a row", key=f"upload {uploads}")
-    if upload is not None:
-        with problems_shown():
-            parse_table(upload.getvalue(), upload.name)
-            workspace().add_cohort(upload.getvalue(), upload.name)
-            st.session_state.uploads += 1
-            st.rerun()
-    st.markdown("Or open a sample:")
-    with st.container(horizontal=True):
-        for sample in SAMPLES.values():
-            with st.container(width=190, gap="xsmall"):
-                st.button(sample.label, on_click=_open_sample, args=(sample,), width="stretch")
-                st.caption(sample.summary)
-
-
-def _open_sample(sample: Sample) -> None:
-    workspace().add_cohort(sample.data(), sample.file, sample.choices)
-
-
-def choices_form(table: Table, saved: CohortChoices | None) -> CohortChoices | None:
-    """None until an outcome is chosen. The widgets start from `saved`."""
-    names, file = list(table.columns), table.digest
-    saved = saved or CohortChoices("")
-
-    def column_box(label: str, options: list[str], chosen: str | None, hint: str) -> str | None:
-        key = _seeded(f"{label} {file}", chosen if chosen in options else None)
-        return st.selectbox(label, options, index=None, key=key, help=hint, placeholder="None")
-
+def choices_form(table: Table, kept: KeptCohort) -> None:
+    saved, names = kept.choices, list(table.columns)
     left, right = st.columns(2)
-    with left:
-        outcome = column_box("Outcome", names, saved.outcome, "The column to predict.")
-    if outcome is None:
-        return None
-    column = table.column(outcome)
-    start = saved.positive if outcome == saved.outcome else plain_positive(column)
-    positive = right.multiselect(
+    outcome = _bound("outcome", saved and saved.outcome, lambda name: _set_outcome(table, name))
+    hint = {"help": "The column to predict.", "placeholder": "Choose a column"}
+    left.selectbox("Outcome", names, index=None, **hint, **outcome)
+    if saved is None:
+        return
+    levels = session.remember(
+        "outcome values", (kept.source, saved.outcome), lambda: _outcome_values(table, saved)
+    )
+    right.multiselect(
         "Positive value",
-        column.categories()[0],
-        key=_seeded(f"positive {outcome} {file}", list(start)),
+        levels,
         help="The value, or values, that mean the event happened.",
         select_all=False,
+        **_bound("positive", list(saved.positive), lambda new: _change(positive=tuple(new))),
     )
-    automatic = left_out_by_default(table)
-    start = tuple(n for n in names if n in {*automatic, *saved.exclude} - {*saved.include})
-    left_out = st.multiselect(
+    st.markdown(f"**{QUESTION}** Leave out any that is not, or the results will look too good.")
+    others = [name for name in names if name != saved.outcome]
+    candidates = others + [family.name for family in saved.families]
+    out = left_out(table, kept)
+    st.multiselect(
         "Columns to leave out",
-        names,
-        key=_seeded(f"left out {file}", list(start)),
-        help="Leave out anything that is not yet known when you would make the prediction.",
+        candidates,
+        help="IDs, dates, free text, copies of the outcome, and constant or nearly empty columns "
+        "start here. Remove one to put it back.",
         select_all=False,
+        placeholder="None",
+        **_bound(
+            "left out", [n for n in candidates if n in out], lambda new: leave_out(table, new)
+        ),
     )
-    others = [name for name in names if name != outcome]
+    for family in saved.families:
+        st.caption(f"{plain(family)}. Families are set on the Clusters page.")
+    _carried_columns(table, saved, others)
+
+
+def _carried_columns(table: Table, saved: CohortChoices, others: list[str]) -> None:
     left, right = st.columns(2)
-    with left:
-        patient_id = column_box(
-            "Patient ID, if a patient can have several rows",
-            others,
-            saved.patient_id or repeated_patient_id(table),
-            "A patient's rows are then never split between training and testing.",
-        )
-    with right:
-        score = column_box(
-            "Existing score to compare with",
-            [name for name in others if table.columns[name].variable.kind in ("number", "binary")],
-            saved.existing_score,
-            "Such as the Wells score. It is shown beside the panel, and is not used in it.",
-        )
-    return CohortChoices(
-        outcome,
-        tuple(positive),
-        exclude=tuple(name for name in left_out if name not in automatic),
-        include=tuple(name for name in automatic if name not in left_out),
-        patient_id=patient_id,
-        existing_score=score,
-        families=saved.families,
+    found = repeated_patient_id(table)
+    left.selectbox(
+        "Patient ID, if a patient can have several rows",
+        others,
+        index=None,
+        placeholder="None",
+        help="A patient's rows are then never split between training and testing.",
+        **_bound("patient", saved.patient_id or found, lambda name: _change(patient_id=name)),
+    )
+    right.selectbox(
+        "Existing score to compare with",
+        [name for name in others if table.columns[name].variable.kind in ("number", "binary")],
+        index=None,
+        placeholder="None",
+        help="Such as the Wells score. It is shown beside the panel, and is not used in it.",
+        **_bound("score", saved.existing_score, lambda name: _change(existing_score=name)),
     )
 
 
-def _seeded(key: str, value: object) -> str:
-    """Gives a widget its first value, without making it a new widget when the saved one changes."""
-    st.session_state.setdefault(key, value)
-    return key
+def _bound(name: str, saved: object, save: Callable[[Any], None]) -> dict[str, Any]:
+    """Options for a widget that shows a saved value, whatever changed it, and saves its own."""
+    key = f"cohort {name}"
+    if st.session_state.get(key) != saved:
+        st.session_state[key] = saved
+    return {"key": key, "on_change": lambda: save(st.session_state[key])}
+
+
+def _outcome_values(table: Table, saved: CohortChoices) -> tuple[str, ...]:
+    column = table.column(saved.outcome)
+    return column.categories()[0] if len(pd.unique(column.values)) <= MOST_OUTCOME_VALUES else ()
+
+
+def _set_outcome(table: Table, name: str | None) -> None:
+    workspace = session.workspace()
+    if (kept := workspace.desk.open_cohort) is None:
+        return
+    choices = None
+    if name is not None:
+        before = kept.choices or CohortChoices(name)
+        positive = plain_positive(table.column(name))
+        choices = replace(before, outcome=name, positive=positive).fitted_to(table)
+    workspace.open_cohort(replace(kept, choices=choices))
+
+
+def _change(**changes: Any) -> None:
+    workspace = session.workspace()
+    if (kept := workspace.desk.open_cohort) and kept.choices:
+        workspace.open_cohort(replace(kept, choices=replace(kept.choices, **changes)))
+
+
+def default_reasons(table: Table, kept: KeptCohort) -> dict[str, str]:
+    saved = kept.choices
+    event = Event(saved.outcome, saved.positive) if saved and saved.positive else None
+    return session.remember(
+        "left out", (kept.source, event), lambda: left_out_by_default(table, event)
+    )
+
+
+def left_out(table: Table, kept: KeptCohort) -> set[str]:
+    saved = kept.choices or CohortChoices("")
+    return {*default_reasons(table, kept)} - {*saved.include} | {*saved.exclude}
+
+
+def leave_out(table: Table, names: Collection[str]) -> None:
+    """Makes these the columns that are left out, and puts any other back."""
+    if (kept := session.workspace().desk.open_cohort) and kept.choices:
+        automatic, chosen = default_reasons(table, kept), set(names)
+        order = [*table.columns, *(family.name for family in kept.choices.families)]
+        _change(
+            exclude=tuple(name for name in order if name in chosen and name not in automatic),
+            include=tuple(n for n in automatic if n not in chosen and n != kept.choices.outcome),
+        )
