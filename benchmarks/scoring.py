@@ -21,16 +21,16 @@ from fsdash.cohort.samples import SAMPLES
 from fsdash.importance.one_patient import explain, leeway, load_libraries, reference_patients
 from fsdash.risk.external import validate_model
 from fsdash.risk.file import load_model
+from fsdash.risk.fitting import search_and_fit
 from fsdash.risk.inputs import ModelInput
 from fsdash.risk.listing import risk_table
+from fsdash.risk.reliability import Reliability
 from fsdash.risk.scoring import score_table
 from fsdash.selection.settings import SearchSettings
 from fsdash.spreadsheet import csv_bytes
 from fsdash.studies.demos import demo_file
-from fsdash.studies.runner import Runner
-from fsdash.studies.select.run import run_select
-from fsdash.studies.select.settings import SelectSettings
-from fsdash.validation.folds import assign_folds
+from fsdash.validation.folds import assign_folds, outer_folds
+from fsdash.validation.held_out import HeldOut
 
 T = TypeVar("T")
 
@@ -65,29 +65,39 @@ def refused_shares(cohort: Cohort) -> tuple[float, Floats]:
 
 
 def intervals() -> None:
-    """The truth is the mean true risk of new patients to whom the final model gives that risk."""
     heading("Patients", "Signal", "Intervals that hold the true rate", "Median width")
-    settings = SelectSettings(SearchSettings(evaluations=100), folds=5)
     for rows, signal in ((150, 1.0), (600, 1.0), (300, 0.0)):
-        held, widths = [], []
-        for seed in range(SIMULATED_COHORTS):
-            rng = np.random.default_rng(seed)
-            frame, risks = _simulated(rng, rows, signal)
-            cohort = frame_cohort(frame.assign(y=rng.random(rows) < risks))
-            model = run_select(cohort, settings, Runner(1)).model
-            new, true = _simulated(rng, 50_000, signal)
-            given = model.function.risk(new[model.names].to_numpy())
-            assert model.reliability
-            for group in np.array_split(np.argsort(given), 25):
-                rate = model.reliability.at(float(np.median(given[group])))
-                held.append(rate.low <= true[group].mean() <= rate.high)
-                widths.append(100 * (rate.high - rate.low))
-        row(
-            rows,
-            "yes" if signal else "none",
-            f"{np.mean(held):.0%}",
-            f"{np.median(widths):.0f} points",
-        )
+        interval_row(rows, signal)
+
+
+def interval_row(rows: int, signal: float) -> None:
+    """The truth is the mean true risk of new patients to whom the final model gives that risk."""
+    held, widths = [], []
+    for seed in range(SIMULATED_COHORTS):
+        rng = np.random.default_rng(seed)
+        frame, risks = _simulated(rng, rows, signal)
+        cohort = frame_cohort(frame.assign(y=rng.random(rows) < risks))
+        folds = outer_folds(cohort.outcome, cohort.patients, 5, 1, seed)
+        held_out = HeldOut(cohort.outcome, cohort.patients, folds)
+        by_fold = [
+            _fitted_risks(cohort.take(np.flatnonzero(folds[0] != fold)), cohort.values[test])
+            for _, fold, test in held_out.splits()
+        ]
+        reliability = Reliability.of(held_out, held_out.gather(by_fold))
+        new, true = _simulated(rng, 20_000, signal)
+        given = _fitted_risks(cohort, new[cohort.names].to_numpy())
+        for group in np.array_split(np.argsort(given), 25):
+            rate = reliability.at(float(np.median(given[group])))
+            held.append(rate.low <= true[group].mean() <= rate.high)
+            widths.append(100 * (rate.high - rate.low))
+    row(
+        rows, "yes" if signal else "none", f"{np.mean(held):.0%}", f"{np.median(widths):.0f} points"
+    )
+
+
+def _fitted_risks(train: Cohort, values: Floats) -> Floats:
+    _, fitted = search_and_fit(train, SearchSettings(evaluations=100), seed=0)
+    return fitted.function.risk(values[:, fitted.panel])
 
 
 def _simulated(rng: np.random.Generator, rows: int, signal: float) -> tuple[pd.DataFrame, Floats]:

@@ -1,11 +1,9 @@
 import streamlit as st
 
 from fsdash.importance.one_patient import load_libraries
-from fsdash.studies.clusters.library import kept_schemes
 from fsdash.ui import model_choice, patient_risk, session
 from fsdash.ui.clinical_scores import clinical_scores
 from fsdash.ui.parts import next_step
-from fsdash.ui.patient_cluster import show_patient_cluster
 from fsdash.ui.patient_entry import origin, patient_entry
 from fsdash.ui.text import plain
 from fsdash.ui.what_if import what_if
@@ -31,6 +29,10 @@ if scores.open:
     with scores:
         clinical_scores(patient)
 elif cluster.open:
+    # Imported here so that the form does not wait for scikit-learn.
+    from fsdash.studies.clusters.library import kept_schemes
+    from fsdash.ui.patient_cluster import show_patient_cluster
+
     with cluster:
         if not kept_schemes(session.workspace()):
             st.info("Save a scheme on the Clusters page to see this patient's cluster here.")

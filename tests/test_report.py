@@ -5,6 +5,8 @@ import json
 import re
 import shlex
 from dataclasses import replace
+from pkgutil import resolve_name
+from unittest.mock import MagicMock
 
 import numpy as np
 import pandas as pd
@@ -16,12 +18,14 @@ from fsdash import InputError, Runner, SearchSettings, SelectSettings, run_selec
 from fsdash.cli import main
 from fsdash.cohort.cohort import CohortChoices, make_cohort
 from fsdash.cohort.families import Family
-from fsdash.cohort.reading import ReadOptions, parse_table
+from fsdash.cohort.reading import ReadOptions, parse_table, read_table
 from fsdash.learners import CLASSIFIERS
 from fsdash.report.checklist import FOR_THE_AUTHOR
+from fsdash.report.command import command_line
 from fsdash.report.document import select_report, study_report
 from fsdash.report.select import sections
 from fsdash.report.subgroups import subgroup_section, subgroups_of
+from fsdash.studies import ANALYSES
 
 ROWS = 137
 NAME = "ward's $(cohort) 1.csv"
@@ -92,6 +96,26 @@ def test_its_command_reproduces_it(report, frame, tmp_path, monkeypatch):
     program, *words = shlex.split(html.unescape(re.search("<code>(.*)</code>", report)[1]))
     assert (program, main([*words, "--jobs=1"])) == ("fsdash", 0)
     assert body((tmp_path / "report.html").read_bytes()) == report
+
+
+@pytest.mark.parametrize("analysis", ANALYSES)
+def test_each_command_asks_for_the_same_cohort_and_settings(analysis, frame, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    frame.to_csv(NAME, index=False)
+    choices = replace(CHOICES, follow_up="old score", existing_score="x3")
+    cohort = make_cohort(read_table(NAME, OPTIONS), choices)
+    horizon = {"horizon": 3.0} if analysis == "survival" else {}
+    settings = resolve_name(ANALYSES[analysis].settings)(seed=9, **horizon)
+    _, command, *words = shlex.split(command_line(analysis, cohort.card, OPTIONS, settings))
+    run = MagicMock(side_effect=InputError("stop here"))
+    # The imbalance study runs after the clusters, in their command.
+    for step in ("run_clusters", "_data", "_text"):
+        monkeypatch.setattr(f"fsdash.commands.clusters.{step}", MagicMock())
+    monkeypatch.setattr(f"fsdash.commands.{command}.run_{analysis}", run)
+    main([command, *words])
+    asked, asked_settings, _ = run.call_args.args
+    assert (asked.names, asked_settings) == (cohort.names, settings)
+    np.testing.assert_array_equal(asked.values, cohort.values)
 
 
 def test_it_states_the_actual_settings_and_leaves_the_authors_items_blank(report, study):

@@ -209,10 +209,13 @@ def reliability(seed, rows=600, repeats=1):
     return Reliability.of(held_out, np.tile(expit(2 * odds), (repeats, 1)))
 
 
-def test_the_interval_holds_the_true_rate_of_a_miscalibrated_model():
+def test_the_interval_centres_on_the_true_rate_of_a_miscalibrated_model():
     odds = np.array([-2.5, -1, 0.5])
     bands = np.array([reliability(seed).rates(expit(2 * odds)) for seed in range(100)])
-    assert 0.91 < np.mean((bands[:, 1] < expit(odds)) & (expit(odds) < bands[:, 2])) < 0.99
+    centre, low, _ = logit(bands).transpose(1, 0, 2)
+    assert centre.mean(axis=0) == pytest.approx(odds, abs=0.06)
+    # The model is fixed here, so the curve's scatter is one of the interval's two errors.
+    assert (centre - low).mean(axis=0) == pytest.approx(1.96 * 2**0.5 * centre.std(axis=0), rel=0.2)
 
 
 def test_more_patients_narrow_the_interval_and_repeats_do_not():

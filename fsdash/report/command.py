@@ -35,7 +35,7 @@ def _choice_flags(analysis: str, card: CohortCard) -> list[str]:
         (score, choices.existing_score),
         (follow_up, choices.follow_up),
     ]
-    flags = [f"--{flag}={value}" for flag, value in pairs if value is not None]
+    flags = [f"--{flag}={value}" for flag, value in dict.fromkeys(pairs) if value is not None]
     for family in choices.families:
         flags += ["--family", family.name, *family.members]
     return flags

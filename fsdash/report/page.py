@@ -1,5 +1,6 @@
 """Sections -> one HTML file that asks the network for nothing."""
 
+import re
 from base64 import b64encode
 from datetime import date
 from pathlib import Path
@@ -14,6 +15,8 @@ from fsdash.report.checklist import COMMANDS
 from fsdash.report.section import Section
 from fsdash.risk.model import library_versions
 from fsdash.spreadsheet import csv_bytes
+
+INTERVAL = r"\([-\d.%]+ to [-\d.%]+\)"
 
 
 def html_page(
@@ -46,4 +49,5 @@ def _csv_link(table: pd.DataFrame) -> str:
 
 def _markup(table: pd.DataFrame) -> str:
     with pd.option_context("display.max_colwidth", None):
-        return table.to_html(index=False, border=0, na_rep="", float_format="{:.6g}".format)
+        escaped = table.to_html(index=False, border=0, na_rep="", float_format="{:.6g}".format)
+    return re.sub(INTERVAL, r'<span class="whole">\g<0></span>', escaped)

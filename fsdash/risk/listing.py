@@ -16,7 +16,7 @@ def patient_ids(model: RiskModel, table: Table) -> Column | None:
 
 
 def risk_table(model: RiskModel, scored: ScoredPatients, ids: Column | None) -> pd.DataFrame:
-    """`rate_low` and `rate_high` bound the event rate among unseen patients given that risk."""
+    """`rate_low` and `rate_high` bound the true event rate among patients given that risk."""
     rows = range(len(scored.risks))
     table = pd.DataFrame({"row": np.add(rows, 1)})
     if ids:

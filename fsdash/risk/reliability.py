@@ -17,6 +17,9 @@ KNOT_QUANTILES = (0.1, 0.5, 0.9)
 FEWEST_FOR_A_BEND = 50
 # Keeps the curve finite where the risks separate the classes completely.
 RIDGE = 0.05
+# The curve is of the folds' models. The final model, fitted on as many patients as the curve,
+# strays from them by a second error of about the same size.
+ERRORS = 2
 
 
 @dataclass(frozen=True)
@@ -52,10 +55,10 @@ class Reliability:
         ]
         low, high = np.quantile(risks, [0.01, 0.99]).tolist()
         # The sandwich alone is too narrow where few patients were misjudged.
-        return cls(grid @ fitted, np.sqrt(np.maximum(*variances)), (low, high))
+        return cls(grid @ fitted, np.sqrt(ERRORS * np.maximum(*variances)), (low, high))
 
     def at(self, risk: float) -> Estimate:
-        """The event rate among unseen patients who were given this risk."""
+        """The event rate to expect among new patients who are given this risk."""
         return Estimate(*self.rates(np.array([risk]))[:, 0].tolist())
 
     def rates(self, risks: Floats) -> Floats:

@@ -8,7 +8,6 @@ import streamlit as st
 from fsdash.charts.batch import difference_chart, risk_histogram
 from fsdash.cohort.reading import parse_table
 from fsdash.cohort.table import Table
-from fsdash.report.external import validation_report
 from fsdash.risk.external import (
     ExternalValidation,
     likely_positive,
@@ -85,7 +84,7 @@ def risks(model: RiskModel, table: Table, scored: ScoredPatients, key: object) -
         download("Download the risks", lambda: csv_bytes(patients), "risks.csv", type="primary")
         refused = bool(scored.problems) and st.toggle("Only rows without a risk")
     shown = patients[~scored.usable] if refused else patients
-    rate = "The 95% CI of the event rate among unseen patients who were given this risk."
+    rate = "The 95% interval of the true event rate among patients who are given this risk."
     columns = st.column_config
     share: dict[str, Any] = {"format": "percent", "step": 0.001, "width": 80}
     st.dataframe(
@@ -147,7 +146,7 @@ def _validation_results(found: ExternalValidation, key: str) -> None:
     box = st.info if found.performance.auc.low > 0.5 and not found.is_training_file else st.warning
     box(f"**{plain(headline)}**\n\n{plain(' '.join(remarks))}")
     performance.metric_tiles(vars(found.performance), performance.chance_notes(found.prevalence))
-    download("Download as a report", lambda: validation_report(found), "validation.html")
+    download("Download as a report", lambda: _report(found), "validation.html")
     performance.curve_grid(found.held_out, {"This model": found.risks})
     st.subheader("At a threshold")
     _at_threshold(found, key)
@@ -155,6 +154,13 @@ def _validation_results(found: ExternalValidation, key: str) -> None:
     st.caption("A bar beyond a dotted line, at 0.2 standard deviations, is a notable difference.")
     show_chart(difference_chart(found.differences), "Differences between the cohorts")
     show_table(found.differences, "Differences between the cohorts")
+
+
+def _report(found: ExternalValidation) -> bytes:
+    # Imported on the click, so that the page opens without scikit-learn.
+    from fsdash.report.external import validation_report
+
+    return validation_report(found)
 
 
 @st.fragment

@@ -115,10 +115,14 @@ def _uncertainty(model: RiskModel, risk: float) -> None:
         st.caption("This model was saved without what an interval needs.")
         return
     rate, (low, high) = model.reliability.at(risk), model.reliability.covered
-    rare = "" if low <= risk <= high else " Few had so extreme a risk, so this is extrapolated."
+    rare = (
+        ""
+        if low <= risk <= high
+        else " Few unseen patients had so extreme a risk, so this is extrapolated."
+    )
     st.markdown(
-        f"Among unseen patients given this risk, the true rate was "
-        f"**{_span((rate.low, rate.high))}** (95% CI).{rare}",
+        f"Uncertainty: among patients given this risk, the true rate is "
+        f"**{_span((rate.low, rate.high))}** (95% interval).{rare}",
         help="From the calibration of the cross-validated risks. It covers the cohort's size and "
         "any overfitting. It is about a group: it does not cover unknown values, what else is "
         "true of this patient, or a different hospital.",
