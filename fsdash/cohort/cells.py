@@ -13,7 +13,7 @@ from fsdash.cohort.texts import Texts, as_texts, matches
 # "None" and "unknown" are real answers in many columns, so they are not here.
 MISSING = (
     r"(?i)|\?+|[-–—]+|\.|n/?a|n\.a\.?|<na>|nan|null|\(null\)|\\n|missing"
-    r"|#[\pL/_¡¿ ]+0?[!?]|#n/?[adv]|#н/д|#yok|###+|err:\d+"
+    r"|#[^\d#]+0?[!?]|#n/?[adv]|#н/д|#yok|###+|err:\d+"
 )
 YES_WORDS = frozenset({"1", "yes", "y", "true", "t", "ja", "oui", "sí", "wahr", "vrai", "是"})
 NO_WORDS = frozenset({"0", "no", "n", "false", "f", "nein", "non", "falsch", "faux", "否"})

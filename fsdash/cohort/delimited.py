@@ -6,12 +6,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, filterfalse, islice
 
 import chardet
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from fsdash.cohort import limits
-from fsdash.cohort.grid import Grid, NumberedRow, gather
+from fsdash.cohort.grid import Batch, Grid, NumberedRow, batched, gather, in_batches
 from fsdash.cohort.options import SEPARATORS, ReadOptions
 from fsdash.cohort.table import Layout, listing
 from fsdash.errors import InputError
@@ -36,7 +38,7 @@ def text_grid(data: bytes, name: str, options: ReadOptions) -> tuple[Grid, Layou
         mark = SEPARATORS[separator]
         if separator != "space":
             limits.CELLS.check(data.count(mark.encode()), name)
-        grid = gather(_rows(_lines(data, encoding, name), mark, name), name)
+        grid = gather(_batches(_lines(data, encoding, name), mark, name), name)
     except LookupError as error:
         raise InputError(f"There is no text encoding called '{encoding}'.") from error
     except UnicodeError as error:
@@ -47,12 +49,21 @@ def text_grid(data: bytes, name: str, options: ReadOptions) -> tuple[Grid, Layou
 
 
 def _detect_encoding(data: bytes, name: str) -> str:
-    found = chardet.detect(
-        data, include_encodings=ENCODINGS, max_bytes=len(data), compat_names=False
-    )
+    found = chardet.detect(_evidence(data), include_encodings=ENCODINGS, compat_names=False)
     if found["encoding"] is None:
         raise InputError(f"{name} is a binary file, not a table. Save it as CSV or xlsx.")
     return found["encoding"]
+
+
+def _evidence(data: bytes) -> bytes:
+    """The words that are not ASCII. Among a table's numbers, chardet loses sight of them."""
+    if b"\0" in data[:SAMPLE_CHARACTERS]:
+        return data  # UTF-16, or not text
+    lines = islice(filterfalse(bytes.isascii, io.BytesIO(data)), 10_000)
+    words = (
+        word for line in lines for word in re.split(rb"[\0-/;]", line[: limits.LINE_LENGTH.most])
+    )
+    return b" ".join(dict.fromkeys(filterfalse(bytes.isascii, words))) + b" "
 
 
 def _lines(data: bytes, encoding: str, name: str) -> Iterator[str]:
@@ -80,12 +91,12 @@ def _detect_separator(lines: Iterator[str]) -> str:
             return separator
     scores = {name: _agreement(sample, mark) for name, mark in SEPARATORS.items()}
     if sample and "," not in sample[0] and all(map(LONE_NUMBER.fullmatch, sample[1:])):
-        scores["comma"] = 0  # one column, of decimal commas
+        scores["comma"] = -1  # one column, of decimal commas
     spaced = scores.pop("space") == len(sample) > 2 and re.search(r"\d\s+-?\d", sample[-1])
     best = max(scores, key=scores.__getitem__)
     if scores[best]:
         return best
-    return "space" if spaced else "semicolon" if "," in "".join(sample) else "comma"
+    return "space" if spaced else "semicolon" if scores["comma"] < 0 else "comma"
 
 
 def _agreement(sample: list[str], mark: str) -> float:
@@ -107,7 +118,24 @@ def _pads(before: str, after: str) -> bool:
     return not before or not after or before[-1] in ",;|" or after[0] in ',;|"'
 
 
-def _rows(lines: Iterator[str], mark: str, name: str) -> Iterator[NumberedRow]:
+def _batches(lines: Iterator[str], mark: str, name: str) -> Iterator[Batch]:
+    start = 1
+    for batch in in_batches(lines, len, SAMPLE_CHARACTERS):
+        if mark == " " or '"' in "".join(batch):
+            # A quoted cell may run on past the batch's last line.
+            rows, start = _parsed(chain(batch, lines), range(start, start + len(batch)), mark, name)
+            yield from batched(rows)
+        else:
+            # Several times quicker than a CSV parser, and the same without quotation marks.
+            cells = pc.split_pattern(pa.array(batch, pa.large_string()), mark)
+            yield range(start, start + len(batch)), cells
+            start += len(batch)
+
+
+def _parsed(
+    lines: Iterator[str], span: range, mark: str, name: str
+) -> tuple[list[NumberedRow], int]:
+    """The rows that start in a span of lines, and the number of the next line."""
     record: list[str] = []
 
     def remembered() -> Iterator[str]:
@@ -115,12 +143,13 @@ def _rows(lines: Iterator[str], mark: str, name: str) -> Iterator[NumberedRow]:
             record.append(line)
             yield line
 
-    number = 1
+    reader = csv.reader(remembered(), delimiter=mark, skipinitialspace=True)
+    rows, number = [], span.start
     try:
-        for row in csv.reader(remembered(), delimiter=mark, skipinitialspace=True):
+        while number < span.stop:
+            rows.append((number, row := next(reader)))
             if len(record) > 1:
                 _check_quotes(record, row, mark)
-            yield number, row
             number += len(record)
             record.clear()
     except csv.Error as error:
@@ -128,6 +157,7 @@ def _rows(lines: Iterator[str], mark: str, name: str) -> Iterator[NumberedRow]:
         if "field limit" in str(error):
             raise limits.CELL_LENGTH.refusal(place) from error
         raise InputError(f"{place} opens a quotation mark that is not closed.") from error
+    return rows, number
 
 
 def _check_quotes(record: list[str], row: list[str], mark: str) -> None:

@@ -1,7 +1,8 @@
 """A file's rows as text, before anything is known of headings or kinds."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -12,8 +13,11 @@ from fsdash.cohort import limits
 from fsdash.cohort.texts import Texts, as_texts, lengths, trimmed
 from fsdash.errors import InputError
 
+T = TypeVar("T")
+
 CELLS_IN_A_BATCH = 20_000
 NumberedRow = tuple[int, list[str]]
+Batch = tuple[Sequence[int], pa.ListArray]  # some rows' lines, and their cells
 
 
 @dataclass(frozen=True)
@@ -45,11 +49,14 @@ class Grid:
         return self.cells.take(np.where(index < self.widths, self.starts + index, blank))
 
 
-def gather(rows: Iterable[NumberedRow], name: str) -> Grid:
+def gather(batches: Iterable[Batch], name: str) -> Grid:
     parts, widths, reaches, lines = [], [], [], []
-    for numbers, batch in _batches(rows, name):
-        listed = pa.array(batch, pa.list_(pa.large_string()))
+    total = 0
+    for numbers, listed in batches:
         cells, edges = trimmed(listed.flatten()), listed.offsets.to_numpy()
+        width, total = np.diff(edges), total + len(cells)
+        limits.COLUMNS.check(width.max(), f"Line {numbers[width.argmax()]:,} of {name}")
+        limits.CELLS.check(total, name)
         if len(cells) and lengths(cells).max() > limits.CELL_LENGTH.most:
             sizes = pc.utf8_length(cells).to_numpy()
             line = numbers[edges.searchsorted(sizes.argmax(), "right") - 1]
@@ -57,7 +64,7 @@ def gather(rows: Iterable[NumberedRow], name: str) -> Grid:
         filled = np.concatenate([[0], np.flatnonzero(lengths(cells)) + 1])
         last_filled = filled[filled.searchsorted(edges[1:], "right") - 1]
         parts.append(cells)
-        widths.append(np.diff(edges))
+        widths.append(width)
         reaches.append(np.maximum(last_filled - edges[:-1], 0))
         lines.append(np.array(numbers))
     if not any(reach.any() for reach in reaches):
@@ -67,21 +74,20 @@ def gather(rows: Iterable[NumberedRow], name: str) -> Grid:
     return Grid(cells, width.cumsum() - width, width, *map(np.concatenate, (reaches, lines)))
 
 
-def _batches(rows: Iterable[NumberedRow], name: str) -> Iterator[tuple[list[int], list[list[str]]]]:
+def batched(rows: Iterable[NumberedRow]) -> Iterator[Batch]:
     """Few Python strings are alive at once, so memory stays near the file's own size."""
-    numbers: list[int] = []
-    batch: list[list[str]] = []
-    held = total = 0
-    for line, row in rows:
-        if len(row) > limits.COLUMNS.most:
-            raise limits.COLUMNS.refusal(f"Line {line:,} of {name}")
-        numbers.append(line)
-        batch.append(row)
-        held += len(row)
-        if held >= CELLS_IN_A_BATCH:
-            total += held
-            limits.CELLS.check(total, name)
-            yield numbers, batch
-            numbers, batch, held = [], [], 0
+    for batch in in_batches(rows, lambda row: len(row[1]) + 1, CELLS_IN_A_BATCH):
+        numbers, cells = zip(*batch, strict=True)
+        yield numbers, pa.array(cells, pa.list_(pa.large_string()))
+
+
+def in_batches(items: Iterable[T], size: Callable[[T], int], most: int) -> Iterator[list[T]]:
+    batch, held = [], 0
+    for item in items:
+        batch.append(item)
+        held += size(item)
+        if held >= most:
+            yield batch
+            batch, held = [], 0
     if batch:
-        yield numbers, batch
+        yield batch

@@ -87,8 +87,10 @@ class ColumnReader:
             if eight_digits and (titled or len(sample) > FEW):
                 return bool(matches(self.texts, dates.COMPACT).mean() > 0.9)
             return titled and bool(np.isnan(dates.from_serials(numbers)).mean() < 0.1)
+        if not matches(sample, r".*\d\d.*").any():
+            return False  # spares compiling the long pattern for each of thousands of columns
         # Under such a heading, months in any language will do: "sty-91".
-        pattern = rf"{dates.DATE}|.*\pL.*[-/. ]\d\d(\d\d)?" if titled else dates.DATE
+        pattern = rf"{dates.DATE}|.*[^\d/.-].*[-/. ]\d\d(\d\d)?" if titled else dates.DATE
         return bool(matches(sample, pattern).mean() > 0.6)
 
     def _holds_numbers(self, numbers: Floats) -> bool:
@@ -104,7 +106,7 @@ class ColumnReader:
         if found > FEW:
             return rare or words <= max(5, found / 5)
         # Stages such as "3a", and ranges such as "3-5", make the numbers beside them codes.
-        coded = matches(self.texts, r"\d+(\pL| ?[-–] ?\d+)").any()
+        coded = matches(self.texts, r"\d+([a-zA-Z]| ?[-–] ?\d+)").any()
         return found >= 3 and rare and not coded
 
     def _numbers(self, numbers: Numbers) -> Floats:

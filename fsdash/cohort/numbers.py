@@ -51,20 +51,17 @@ class Numerals:
 
     def __init__(self, texts: Texts) -> None:
         self.limits = self.percentages = nowhere = np.zeros(len(texts), bool)
-        self.bare = texts
-        try:
-            # A cast is slow to fail on a long array, so a short one is tried first.
-            _cast(texts[:20])
-            self.readings = {".": _cast(texts), ",": np.full(len(texts), np.nan)}
-            self.plain = True
-        except pa.ArrowInvalid:
+        self.bare, simply = texts, _simply_read(texts)
+        self.plain = simply is not None
+        if simply is not None:
+            self.readings = {".": simply, ",": np.full(len(texts), np.nan)}
+        else:
             texts = _in_ascii(texts)
             self.limits = matches(texts, rf"{LIMIT_SIGN}.*|\d+\+")
             self.percentages = as_mask(pc.ends_with(texts, "%"))
             dressed = (self.limits | self.percentages).any()
             self.bare = replaced(texts, rf"^{LIMIT_SIGN}|\s*%$|\+$") if dressed else texts
             self.readings = {mark: _read(self.bare, mark) for mark in OTHER_MARK}
-            self.plain = False
         self.readable = ~np.isnan(np.fmax(*self.readings.values()))
         self._holding = {
             mark: as_mask(pc.match_substring(self.bare, mark)) & self.readable
@@ -82,6 +79,8 @@ class Numerals:
         """What the unambiguous texts prove."""
         if self.plain:
             pointed = self.bare.filter(self._holding["."])
+            if not len(pointed):
+                return Marks()
             proved = any(not matches(part, EITHER_WAY).all() for part in (pointed[:50], pointed))
             return Marks("." if proved else "")
         decimal = thousands = ""
@@ -136,6 +135,16 @@ class Numerals:
         """Whole numbers in the hundreds, and none in the thousands: 850 beside 1,234."""
         unmarked = self.readable & ~self._holding["."] & ~self._holding[","]
         return bool(100 <= np.abs(self.readings["."][unmarked]).max(initial=0) < 1000)
+
+
+def _simply_read(texts: Texts) -> Floats | None:
+    """The quick way, for a column of bare numbers or of words alone."""
+    try:
+        _cast(texts[:20])  # a cast is slow to fail on a long array
+        return _cast(texts)
+    except pa.ArrowInvalid:
+        wordy = as_mask(pc.utf8_is_alpha(texts)).all()
+        return np.full(len(texts), np.nan) if wordy else None
 
 
 def _in_ascii(texts: Texts) -> Texts:

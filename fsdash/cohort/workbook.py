@@ -12,7 +12,7 @@ import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from fsdash.cohort import limits
-from fsdash.cohort.grid import Grid, NumberedRow, gather
+from fsdash.cohort.grid import Grid, NumberedRow, batched, gather
 from fsdash.cohort.table import Layout, find_name, listing
 from fsdash.errors import InputError
 
@@ -42,7 +42,8 @@ def sheet_grid(data: bytes, name: str, wanted: str | None) -> tuple[Grid, Layout
                 f"There is no sheet '{wanted}' in {name}. "
                 f"Its sheets are: {listing(book.sheet_names)}."
             )
-        grid = gather(_rows(book.get_sheet_by_name(title)), f"The sheet '{title}' of {name}")
+        rows = _rows(book.get_sheet_by_name(title))
+        grid = gather(batched(rows), f"The sheet '{title}' of {name}")
     return grid, Layout(sheet=title)
 
 
