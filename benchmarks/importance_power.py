@@ -1,9 +1,9 @@
 """Power and type-I error of PermFIT on the simulation of Mi et al., beside their table.
 
-python -m benchmarks.importance_power [REPEATS [continuous|binary]]
+python -m benchmarks.importance_power [--repeats N] [--outcomes NAME...] [--correlations R...]
 """
 
-import sys
+import argparse
 from collections import defaultdict
 from collections.abc import Callable
 
@@ -87,15 +87,19 @@ def binary(correlation: float, seed: int) -> PValues:
     return found if seed % 2 else found | _both_tests("DNN", dnn, values, outcome, seed)
 
 
-def main(repeats: int = 10, only: str | None = None) -> None:
-    for study in (continuous, binary):
-        if only not in (None, study.__name__):
-            continue
+def main() -> None:
+    studies = {"continuous": continuous, "binary": binary}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--repeats", type=int, default=10)
+    parser.add_argument("--outcomes", nargs="+", choices=studies, default=list(studies))
+    parser.add_argument("--correlations", nargs="+", type=float, default=CORRELATIONS)
+    args = parser.parse_args()
+    for study in (studies[name] for name in args.outcomes):
         columns = ("x1", "x11", "x21", "x31", "x41", "S0", "S1")
         heading(f"{study.__name__.title()}: model", "Test", "Correlation", "Repeats", *columns)
-        for correlation in CORRELATIONS:
+        for correlation in args.correlations:
             rejected = defaultdict(list)
-            for seed in range(repeats):
+            for seed in range(args.repeats):
                 for key, p in study(correlation, seed).items():
                     rejected[key].append(p < 0.05)
             for key, each in rejected.items():
@@ -108,4 +112,4 @@ def main(repeats: int = 10, only: str | None = None) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:2]), *sys.argv[2:])  # type: ignore[arg-type]
+    main()
