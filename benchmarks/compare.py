@@ -5,6 +5,7 @@ python -m benchmarks.compare [COHORTS]
 
 import sys
 from dataclasses import replace
+from statistics import mean
 
 import numpy as np
 
@@ -33,7 +34,7 @@ def main(cohorts: int = 40) -> None:
     }.items():
         row(finding, f"{sum(map(found, results))} of {cohorts}")
     for name, aucs in {
-        "Mean AUC of all methods": [np.mean([cell.auc for cell in r.cells]) for r in results],
+        "Mean AUC of all methods": [mean(cell.auc for cell in r.cells) for r in results],
         "Mean AUC of the winner": [r.leader.auc for r in results],
         "The winner's expected AUC, as reported": [r.winner_expected_auc for r in results],
     }.items():

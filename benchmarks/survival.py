@@ -1,6 +1,6 @@
 """Both survival stages on real cohorts beside a Cox model, and their risks beside a known truth.
 
-python -m benchmarks.survival [real|truth]
+python -m benchmarks.survival [real|truth|noise]
 """
 
 import sys
@@ -57,7 +57,7 @@ def _studies() -> Iterator[tuple[str, Cohort, SurvivalSettings]]:
     from sksurv import datasets
 
     if lung := lung_cancer_patients():
-        for days in (180, 365, 730):
+        for days in (180, 365, 730, 1825):
             yield "SUPPORT lung cancer", lung, SurvivalSettings(days, unit="days")
         paper = SearchSettings("paper", "squirrel", "naive-bayes")
         yield "The same, the paper's method", lung, SurvivalSettings(365, paper, unit="days")
@@ -138,7 +138,24 @@ def truth(rows: int = 3000, cohorts: int = 5) -> None:
         row(censoring, f"{np.mean(censored):.0%}", *cells)
 
 
+def noise(rows: int = 300, cohorts: int = 20) -> None:
+    heading("Noise, with censoring", "AUC ± SE", "Called useful", "Said to beat the median")
+    settings = SurvivalSettings(1, SearchSettings(evaluations=100), folds=5)
+    for censoring in ("heavy, at random", "tied to year of entry"):
+        frames = (planted_survival(rows, censoring, (), seed)[0] for seed in range(cohorts))
+        results = [
+            run_survival(frame_cohort(f, follow_up="time"), settings, Runner(1)) for f in frames
+        ]
+        aucs = [result.scores.auc.value for result in results]
+        row(
+            censoring,
+            f"{np.mean(aucs):.3f} ± {np.std(aucs, ddof=1) / cohorts**0.5:.3f}",
+            f"{sum(result.beats_chance for result in results)} of {cohorts}",
+            f"{sum(result.beats_median for result in results)} of {cohorts}",
+        )
+
+
 if __name__ == "__main__":
-    for part in (real, truth):
+    for part in (real, truth, noise):
         if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             part()

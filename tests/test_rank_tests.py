@@ -35,6 +35,16 @@ def test_wilcoxon_counts_and_direction():
     assert tests.wilcoxon(narrow, np.zeros(10), overlap=1 / 9) == 0
 
 
+@pytest.mark.parametrize("blocks", [6, 10, 30, 80])
+def test_signed_rank_agrees_with_scipy(blocks):
+    rows = np.random.default_rng(blocks).normal(2 / blocks**0.5, 1, (60, blocks))
+    rows[::2, 0] = 0
+    method = "exact" if blocks <= 50 else "asymptotic"
+    expected = [stats.wilcoxon(row[row != 0], method=method).pvalue < 0.05 for row in rows]
+    assert [tests.wilcoxon(row, np.zeros(blocks)) != 0 for row in rows] == expected
+    assert any(expected) and not all(expected)
+
+
 def test_corrected_t_test_holds_its_level_on_correlated_folds():
     gaps = np.random.default_rng(0).normal(0.3, 1, 10)
     assert tests.corrected_t_test(gaps, 0) == pytest.approx(stats.ttest_1samp(gaps, 0).pvalue)

@@ -55,7 +55,7 @@ def _patient(study: Study, result: SurvivalResult) -> None:
             return
         answer, span = result.prognosis(patient), result.settings.span
         if not result.beats_chance:
-            st.warning("This model is no better than chance. Do not rely on its risk.")
+            st.warning("This model is not clearly better than chance. Do not rely on its risk.")
         group = result.group_of(answer.risk)
         risk, time = st.columns(2, border=True)
         with risk:

@@ -10,10 +10,11 @@ from functools import cache
 import numpy as np
 from scipy import stats
 
-from fsdash.arrays import Floats
+from fsdash.arrays import Floats, Indices
 from fsdash.validation.held_out import Estimate
 
 ALPHA = 0.05
+MOST_FOR_EXACT = 50
 
 
 @dataclass(frozen=True)
@@ -70,18 +71,10 @@ def wilcoxon(own: Floats, rival: Floats, *, paired: bool = True, overlap: float 
     Signed-rank; or rank-sum, for runs that are not `paired`.
     """
     if paired:
-        gaps = np.subtract(own, rival)
-        gaps = gaps[gaps != 0]
-        if not len(gaps):
-            return 0
-        # Left to choose, SciPy meets tied gaps with a slow enumeration.
-        p = stats.wilcoxon(gaps, method="exact" if len(gaps) <= 50 else "asymptotic").pvalue
-        lead = np.sign(gaps) @ stats.rankdata(np.abs(gaps))
-    else:
-        test = stats.mannwhitneyu(own, rival)
-        p, lead = test.pvalue, test.statistic - len(own) * len(rival) / 2
-    needed = stats.norm.isf(ALPHA / 2) * np.sqrt(_inflation(len(own), overlap))
-    return int(np.sign(lead)) if p < 2 * stats.norm.sf(needed) else 0
+        return int(_signed_rank(np.subtract(own, rival)[None], overlap)[0])
+    test = stats.mannwhitneyu(own, rival)
+    lead = test.statistic - len(own) * len(rival) / 2
+    return int(np.sign(lead)) if test.pvalue < _level(len(own), overlap) else 0
 
 
 def tally(verdicts: list[int]) -> Tally:
@@ -93,14 +86,11 @@ def win_tie_loss(
     scores: dict[str, Floats], *, higher_is_better: bool = True, overlap: float = 0
 ) -> dict[str, Tally]:
     """Each method against every other, by the signed-rank test."""
-    names, sign = list(scores), 1 if higher_is_better else -1
-    verdicts: dict[str, list[int]] = {name: [] for name in names}
-    for place, own in enumerate(names):
-        for rival in names[:place]:
-            verdict = sign * wilcoxon(scores[own], scores[rival], overlap=overlap)
-            verdicts[own].append(verdict)
-            verdicts[rival].append(-verdict)
-    return {name: tally(each) for name, each in verdicts.items()}
+    table = np.array(list(scores.values()), float) * (1 if higher_is_better else -1)
+    return {
+        name: tally(np.delete(_signed_rank(table[row] - table, overlap), row).tolist())
+        for row, name in enumerate(scores)
+    }
 
 
 def corrected_mean(values: Floats, overlap: float) -> Estimate:
@@ -125,6 +115,37 @@ def corrected_t_test(gaps: Floats, overlap: float, methods: int = 2) -> float:
 
 def standard_error(values: Floats, overlap: float) -> float:
     return float(np.std(values, ddof=1) * np.sqrt(_inflation(len(values), overlap) / len(values)))
+
+
+def _signed_rank(gaps: Floats, overlap: float) -> Indices:
+    """A verdict for each row at once. A large grid has too many pairs to hand SciPy one by one."""
+    blocks, zeros = gaps.shape[1], (gaps == 0).sum(axis=1, keepdims=True)
+    signed = np.sign(gaps) * (stats.rankdata(np.abs(gaps), axis=1) - zeros)
+    lead = signed.sum(axis=1)
+    if blocks > MOST_FOR_EXACT:
+        p = 2 * stats.norm.sf(np.abs(lead) / np.sqrt(np.maximum((signed**2).sum(axis=1), 1)))
+    else:
+        lesser = np.ceil((np.abs(signed).sum(axis=1) - np.abs(lead)) / 2).astype(int)
+        p = 2 * np.array(
+            [_rank_sum_cdf(blocks - n)[s] for n, s in zip(zeros[:, 0], lesser, strict=True)]
+        )
+    return np.sign(lead).astype(int) * (p < _level(blocks, overlap))
+
+
+@cache
+def _rank_sum_cdf(count: int) -> Floats:
+    """Of the sum of the ranks 1 to `count`, each taken on the toss of a coin."""
+    chances = np.ones(1)
+    for rank in range(1, count + 1):
+        chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
+    return chances.cumsum()
+
+
+def _level(blocks: int, overlap: float) -> float:
+    """The p, for independent blocks, that answers to ALPHA for overlapping ones."""
+    return float(
+        2 * stats.norm.sf(stats.norm.isf(ALPHA / 2) * np.sqrt(_inflation(blocks, overlap)))
+    )
 
 
 def _inflation(blocks: int, overlap: float) -> float:

@@ -5,21 +5,23 @@ def test_a_cancelled_grid_shows_its_cells_resumes_and_carries_a_pair(dashboard):
     dashboard.click("PE severity")
     dashboard.sees("142 patients")
     dashboard.go("Compare")
-    dashboard.expand("other settings")
-    dashboard.type("Folds", 5)
+    # The forest comes last, and is slow enough to be cancelled on any machine.
+    dashboard.choose("Classifiers", "Random forest")
+    dashboard.page.keyboard.press("Escape")
     dashboard.click("Run the comparison")
     dashboard.sees("So far.")
     dashboard.click("Cancel")
-    dashboard.sees("of 12 methods are finished")
+    dashboard.sees("of 16 methods are finished")
     dashboard.sees("winner's score is optimistic")
     dashboard.click("Resume")
-    dashboard.sees("Cancel")
-    dashboard.sees("Run another comparison")
-    assert "methods are finished" not in dashboard.text()
-    dashboard.choose("Go on with", "Random search + Naive Bayes")
+    dashboard.sees("So far.")
+    dashboard.click("Cancel")
+    dashboard.choose("Go on with", "Squirrel search + KELM")
     dashboard.click("Use in Select")
     dashboard.sees("come from Compare")
-    assert dashboard.main.get_by_role("combobox", name="Classifier").input_value() == "Naive Bayes"
+    assert (
+        dashboard.main.get_by_role("combobox", name="Optimizer").input_value() == "Squirrel search"
+    )
 
 
 def test_survival_gives_both_answers_for_a_patient(dashboard):

@@ -70,7 +70,9 @@ class SurvivalResult:
 
     @property
     def beats_chance(self) -> bool:
-        return self.scores.auc.low > 0.5
+        """Cross-validation about doubles the variance of a useless model's AUC."""
+        auc = self.scores.auc
+        return auc.value - 0.5 > 2**0.5 * (auc.value - auc.low)
 
     @property
     def beats_median(self) -> bool:

@@ -19,7 +19,7 @@ def verdict(result: SurvivalResult) -> Verdict:
         )
     else:
         headline = (
-            f"{panel} is no better than chance at predicting {result.question} in unseen "
+            f"{panel} is not clearly better than chance at predicting {result.question} in unseen "
             f"patients: AUC {auc.text()}. Do not use it to score patients."
         )
     remarks = [_time_text(result)]
