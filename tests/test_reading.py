@@ -40,6 +40,7 @@ def workbook(**sheets):
         CLEAN.replace("\n", "\r"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.replace("smoker\n", "smoker\n(years),kg,\n"),
+        CLEAN.replace("smoker\n", "smoker\nAge at entry,kg,\n"),
         "Patient,Measures,\n" + CLEAN,
         CLEAN + "Total,307.75,\n",
         CLEAN + "Source: the registry\n",
@@ -97,6 +98,12 @@ def test_numbers_are_read_by_their_columns_own_evidence(cells, expected):
     assert not doubts
 
 
+def test_thousands_points_in_a_file_of_decimal_points_are_doubted():
+    table = read("a,b\n300,1.5\n2.750,2.5\n15.000,3.5\n")
+    assert table.columns["a"].values.tolist() == [300, 2750, 15000]
+    assert [(note.level, note.column) for note in table.notes] == [("serious", "a")]
+
+
 def test_an_ambiguous_column_is_named_and_can_be_settled():
     cells = ("1,234", "2,345", "3,456")
     unsettled, (doubt,) = column(*cells)
@@ -119,6 +126,7 @@ def test_stray_words_leave_a_column_of_numbers_and_are_named():
     read_column, (doubt,) = column(*(f"{n},5" for n in range(30)), "pending", "1,2,3")
     assert (read_column.variable.kind, read_column.missing) == ("number", 2)
     assert "pending" in str(doubt) and "pending" not in doubt.message
+    assert "mixes numbers" in str(column("1", "2", "3", "pending", "pending")[1])
 
 
 @pytest.mark.parametrize(
@@ -130,6 +138,7 @@ def test_stray_words_leave_a_column_of_numbers_and_are_named():
         ("code", ["N", "F", "T"] * 5, "category"),
         ("note", [f"seen on day {n}" for n in range(30)], "text"),
         ("Admission date", range(45_000, 45_300, 7), "date"),
+        ("seen", range(45_000, 45_300, 7), "date"),
         ("PatientID", [7, 9, 9, 12], "id"),
         ("ref", [f"P{n:03}" for n in range(30)], "id"),
         ("counter", range(1, 31), "id"),

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from fsdash.charts import style
 from fsdash.cohort.cohort import Cohort
 
-BINS = 30
+BINS = 20
 GROUPS = {"Event": (1, style.EVENT), "No event": (0, style.NO_EVENT)}
 # Grey at half strength reads as "nothing" on both themes.
 DIVERGING = [[0, style.BLUE], [0.5, "rgba(138, 143, 152, 0.08)"], [1, style.VERMILION]]

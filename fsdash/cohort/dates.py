@@ -12,6 +12,7 @@ from fsdash.cohort.texts import Texts, distinct, matches, replaced
 EPOCH = date(1970, 1, 1).toordinal()
 SPREADSHEET_EPOCH = date(1899, 12, 30).toordinal() - EPOCH
 SERIALS = (7_000, 60_000)  # 1919 to 2064
+RECENT_SERIALS = (36_526, 49_310)  # 2000 to 2034
 LAST_SHORT_YEAR = 40  # 40 is 2040, and 41 is 1941
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
@@ -46,7 +47,7 @@ def read_dates(texts: Texts) -> Dates:
     valid = matches(texts, f"{DATE}|{COMPACT}")
     written, codes = distinct(replaced(texts.filter(valid), rf"(?i)^{_WEEKDAY}|{_TIME}$"))
     day_first, month_first = (
-        np.array([_day(text, order) for text in written.to_pylist()], float)
+        np.array([_day(text, order) for text in written.to_pylist()], np.float64)
         for order in (True, False)
     )
     lead = int(np.isnan(month_first).sum() - np.isnan(day_first).sum())

@@ -63,7 +63,7 @@ def _evidence(data: bytes) -> bytes:
     words = (
         word for line in lines for word in re.split(rb"[\0-/;]", line[: limits.LINE_LENGTH.most])
     )
-    return b" ".join(dict.fromkeys(filterfalse(bytes.isascii, words))) + b" "
+    return b"".join(word + b" " for word in dict.fromkeys(filterfalse(bytes.isascii, words)))
 
 
 def _lines(data: bytes, encoding: str, name: str) -> Iterator[str]:

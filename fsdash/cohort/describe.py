@@ -121,7 +121,7 @@ def correlations(cohort: Cohort, most: int) -> pd.DataFrame:
     """Spearman's, among the `most` numbers and yes/no variables that are closest to the outcome."""
     ordered = [at for at, variable in enumerate(cohort.variables) if len(variable.levels) <= 2]
     rows = np.random.default_rng(0).permutation(len(cohort.outcome))[:CORRELATION_ROWS]
-    frame = pd.DataFrame(cohort.values[np.ix_(rows, ordered)])
+    frame = pd.DataFrame(cohort.values[rows][:, ordered])
     frame.columns = pd.Index([cohort.variables[at].name for at in ordered])
     if len(ordered) > most:
         means = frame.rank(pct=True).groupby(cohort.outcome[rows]).mean()

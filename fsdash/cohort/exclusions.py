@@ -32,12 +32,19 @@ def _unusable(column: Column) -> str | None:
     share = column.missing / len(column.values)
     if share == 1:
         return "it is empty"
+    levels = column.variable.levels[:50]
+    if column.variable.kind == "text" and 2 * sum(map(_starts_with_number, levels)) > len(levels):
+        return "its numbers are mixed with words, units or other signs"
     if column.variable.kind in KIND_REASONS:
         return KIND_REASONS[column.variable.kind]
     if np.nanmin(column.values) == np.nanmax(column.values):
         blanks = " (if a blank means no, write that in the file)" if share else ""
         return f"it has one value only{blanks}"
     return f"it is nearly empty ({share:.1%} missing)" if share > NEARLY_EMPTY else None
+
+
+def _starts_with_number(text: str) -> bool:
+    return text.lstrip("<>$€£ -")[:1].isdigit()
 
 
 def _copies(values: Floats, codes: Indices, labels: Indices) -> bool:

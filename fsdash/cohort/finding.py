@@ -19,7 +19,7 @@ class Finding:
 
     @property
     def with_example(self) -> str:
-        return f"{self.message} For example: {self.example}." if self.example else self.message
+        return f"{self.message} Example: {self.example}." if self.example else self.message
 
     def __str__(self) -> str:
         return f"{self.column}: {self.with_example}" if self.column else self.with_example

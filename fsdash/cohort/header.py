@@ -95,6 +95,10 @@ class Top:
         """Whether a row holds units, or longer labels, for the headings above it."""
         if row + 1 >= len(self.cells) or self.numeric[row].any() or self.fits[row].any():
             return False
+        # Dashes stand for "no unit" or underline the headings, unless patients have them too.
+        dashes = [{text.strip("-") for text in each if text} for each in self.cells[row:]]
+        if dashes[0] == {""} and len(dashes) > 5 and not any("" in each for each in dashes[1:]):
+            return True
         words = self.cells[row, self.stands_out[row] & self.measured]
         units = sum(bool(UNIT.fullmatch(word)) for word in words)
         return len(set(words)) >= 3 or 0 < len(words) <= 2 * units

@@ -68,6 +68,10 @@ class ColumnReader:
             return "date"
         if is_identifier(self.name, self.texts, numbers, self.codes[self.codes >= 0], unnamed):
             return "id"
+        # No measurement keeps to so narrow a band of five-digit whole numbers.
+        low, high = dates.RECENT_SERIALS
+        if len(numbers) > FEW and ((numbers >= low) & (numbers <= high) & (numbers % 1 == 0)).all():
+            return "date"
         if self._holds_numbers(numbers):
             simple = self.numerals.plain or matches(self.texts, r"-?\d+([.,]\d\d?)?").all()
             two = len(numbers) < FEW and len(np.unique(numbers)) == 2
@@ -139,9 +143,13 @@ class ColumnReader:
         days = np.where(np.isnan(read.days), dates.from_serials(numbers), read.days)
         if 2 * np.isnan(days).sum() > len(days):
             return None
+        if np.isnan(read.days).all() and len(days):
+            self._note("change", "Read the numbers as a spreadsheet's dates.")
         if read.guessed.any():
             self._note(
-                "check", "Day or month could come first. The day was taken to.", read.guessed
+                "check",
+                "The day or the month could come first; it was read as the day.",
+                read.guessed,
             )
         self._note_unread(np.isnan(days), "date")
         return days
@@ -153,6 +161,10 @@ class ColumnReader:
             return tuple(texts.to_pylist()), codes.astype(float)
         if self.numerals.readable.all() and not self.numerals.limits.any():
             return number_levels(numbers)
+        words = ~self.numerals.readable
+        if words.any() and (~words).sum() >= max(3, words.sum()):
+            message = "It mixes numbers with other text, so it was read as a category."
+            self._note("check", f"{message} If it is a measurement, correct its kind.", words)
         levels, values = word_levels(self.texts.to_pylist(), self.counts)
         if len(levels) < len(values):
             self._note("change", f"Merged {len(values)} spellings into {len(levels)} answers.")

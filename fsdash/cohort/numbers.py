@@ -121,9 +121,12 @@ class Numerals:
             # A file that marks its other decimals differently may come from another country.
             is_decimal = mark in trained.decimal
             return is_decimal, is_decimal or not used or other_used
-        if used:
-            return True, mark == "." or not other_used
         grouped = self._looks_grouped()
+        if used:
+            # Whatever wrote 850 rather than 850.000 would not have written 2.750 for 2.75.
+            if grouped and matches(self.bare, rf".*[{mark}]\d\d0").any():
+                return False, False
+            return True, mark == "." or not other_used
         if mark == ",":
             return not grouped and context.separator == ";" and not other_used, grouped
         if other_used:

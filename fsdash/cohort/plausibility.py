@@ -86,7 +86,7 @@ def _far_out(present: Floats) -> Mask:
     far &= (present < low / factor) | (present > high * factor)
     # A glucose of 0, where the other values never come near it.
     positive = np.unique(present[present > 0])
-    apart = positive[0] > max(0.2 * np.median(present), 5 * np.median(np.diff(positive)))
+    apart = positive[0] > max(0.3 * np.median(present), 5 * np.median(np.diff(positive)))
     return far | ((present <= 0) & apart & ((present < 0).mean() < 0.02))
 
 

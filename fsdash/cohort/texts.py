@@ -1,6 +1,7 @@
 """Arrays of text. They are Arrow's, which makes no Python object for a cell."""
 
 from collections.abc import Iterable
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -8,7 +9,7 @@ import pyarrow.compute as pc
 
 from fsdash.arrays import Indices, Mask
 
-Texts = pa.Array
+Texts: TypeAlias = pa.Array
 # White space, and the invisible characters that exports and pasting leave behind.
 PADDING = " \t\r\n\v\f\0\x1a\xa0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 

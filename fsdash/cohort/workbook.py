@@ -42,7 +42,7 @@ def sheet_grid(data: bytes, name: str, wanted: str | None) -> tuple[Grid, Layout
                 f"There is no sheet '{wanted}' in {name}. "
                 f"Its sheets are: {listing(book.sheet_names)}."
             )
-        rows = _rows(book.get_sheet_by_name(title))
+        rows = _rows(_sheet(book, title))
         grid = gather(batched(rows), f"The sheet '{title}' of {name}")
     return grid, Layout(sheet=title)
 
@@ -98,6 +98,10 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(letters[:7][::-1]))
 
 
+def _sheet(book: CalamineWorkbook, title: str) -> CalamineSheet:
+    return book.get_sheet_by_name(title, load_merged_cells=False)
+
+
 def _main_sheet(book: CalamineWorkbook) -> str:
     shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
     titles = shown or book.sheet_names
@@ -105,7 +109,7 @@ def _main_sheet(book: CalamineWorkbook) -> str:
         raise CalamineError("no sheets")
     if len(titles) == 1:
         return titles[0]
-    sizes = [max(s.height - 1, 0) * s.width for s in map(book.get_sheet_by_name, titles)]
+    sizes = [max(s.height - 1, 0) * s.width for s in (_sheet(book, t) for t in titles)]
     return next(t for t, n in zip(titles, sizes, strict=True) if n * MUCH_LARGER >= max(sizes))
 
 

@@ -37,7 +37,7 @@ def reading_flags(options: ReadOptions) -> list[str]:
         *(("missing", code) for code in options.missing),
     ]
     for each in options.corrections:
-        own = [("kind", each.kind), ("decimal", each.decimal)]
+        own: list[tuple[str, str | None]] = [("kind", each.kind), ("decimal", each.decimal)]
         own += [("missing", code) for code in each.missing]
         given += [(flag, f"{each.column}={value}") for flag, value in own if value]
     return [f"--{flag}={value}" for flag, value in given if value is not None]

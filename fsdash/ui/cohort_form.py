@@ -24,7 +24,7 @@ def choices_form(table: Table, kept: KeptCohort) -> None:
     saved, names = kept.choices, list(table.columns)
     left, right = st.columns(2)
     outcome = _bound("outcome", saved and saved.outcome, lambda name: _set_outcome(table, name))
-    hint = {"help": "The column to predict.", "placeholder": "Choose a column"}
+    hint: dict[str, Any] = {"help": "The column to predict.", "placeholder": "Choose a column"}
     left.selectbox("Outcome", names, index=None, **hint, **outcome)
     if saved is None:
         return
@@ -62,7 +62,7 @@ def _carried_columns(table: Table, saved: CohortChoices, others: list[str]) -> N
     left, right = st.columns(2)
     found = repeated_patient_id(table)
     left.selectbox(
-        "Patient ID, if a patient can have several rows",
+        "Patient ID, if patients repeat",
         others,
         index=None,
         placeholder="None",
