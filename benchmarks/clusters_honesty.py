@@ -27,7 +27,7 @@ VARIANTS = {
     "--unweighted": SchemeSettings(weigh_cases=False),
     "--objective rate": SchemeSettings(objective="rate"),
 }
-SMALL_RUNS = 10  # for each run at full size
+QUICK_RUNS = 10  # for each run of the default search
 
 
 def shuffled(cohort: Cohort, seed: int) -> Cohort:
@@ -83,7 +83,8 @@ def main(shuffles: int = 40) -> None:
     heading("Shuffled outcomes", "Runs", "Headline confirmed", "Anything confirmed")
     false_alarms("admissions, default search", admissions, SchemeSettings(), shuffles)
     small, quick = admissions.take(np.arange(5000)), SchemeSettings(evaluations=60)
-    false_alarms("its first 5,000 rows, 60 subsets", small, quick, SMALL_RUNS * shuffles)
+    false_alarms("admissions, 60 subsets", admissions, quick, QUICK_RUNS * shuffles)
+    false_alarms("its first 5,000 rows, 60 subsets", small, quick, QUICK_RUNS * shuffles)
 
     trial = stroke_trial()
     if trial:

@@ -5,7 +5,6 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from fsdash.cohort.cohort import make_cohort
 from fsdash.commands import common, imbalance
 from fsdash.commands.reading import open_table
 from fsdash.spreadsheet import csv_bytes
@@ -76,7 +75,7 @@ def run(args: argparse.Namespace) -> common.Output:
     for path in (args.assignments, args.scheme):
         common.check_output(path, args.file)
     table = open_table(args)
-    cohort = make_cohort(table, common.cohort_choices(args))
+    cohort = common.audited_cohort(table, args)
     result = run_clusters(cohort, settings, common.runner(args))
     data, text = _data(result), _text(result)
     if args.imbalance:

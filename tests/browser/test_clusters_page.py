@@ -1,4 +1,5 @@
 import pandas as pd
+from playwright.sync_api import expect
 
 from benchmarks.planted_groups import planted_group
 
@@ -47,4 +48,8 @@ def test_from_a_search_to_a_new_patient_and_a_family(dashboard, tmp_path):
     dashboard.sees("The p-values allow for the 2 tried")
     dashboard.tab("Diagnosis combinations")
     dashboard.click("Remove")
-    assert "flag2 or flag3" not in dashboard.text()
+    expect(dashboard.main.get_by_text("flag2 or flag3")).to_have_count(0)
+
+    dashboard.go("Patient")
+    dashboard.tab("Cluster")
+    dashboard.sees("Clustering scheme: flag0, flag1")
