@@ -10,7 +10,7 @@ import zlib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 import numpy as np
@@ -79,10 +79,12 @@ class Format:
             )
 
         @cache  # so that naming one array many times cannot fill the memory
-        def load(_: type, name: Any) -> object:
+        def load(name: str) -> object:
             return np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
 
-        return msgspec.convert(content["body"], into, str_keys=True, dec_hook=load)
+        return msgspec.convert(
+            content["body"], into, str_keys=True, dec_hook=lambda _, name: load(name)
+        )
 
 
 def write_atomically(path: Path, data: bytes) -> None:

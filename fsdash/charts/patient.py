@@ -38,7 +38,7 @@ def people_chart(risk: float) -> go.Figure:
         ("Do not", ~has_event, {"color": GREY, "symbol": "circle-open"}),
     ):
         chart.add_scatter(
-            x=place[who], y=-row[who], mode="markers", name=name, marker=marker | {"size": 13}
+            x=place[who], y=-row[who], mode="markers", name=name, marker=marker | {"size": 11}
         )
     chart.update_xaxes(visible=False, fixedrange=True, range=[-0.6, PEOPLE_IN_A_ROW - 0.4])
     chart.update_yaxes(visible=False, fixedrange=True, range=[-4.6, 0.6])
@@ -50,7 +50,7 @@ def waterfall_chart(model: RiskModel, values: Floats, explanation: Explanation) 
     shares = explanation.values[0]
     order = np.argsort(-np.abs(shares), kind="stable")
     own, rest = np.split(order, [MOST_STEPS if len(order) > MOST_STEPS + 1 else len(order)])
-    names = [f"{model.names[i]} = {model.inputs[i].text(values[i])}" for i in own]
+    names = [f"{model.names[i]} = {model.inputs[i].variable.show(values[i])}" for i in own]
     steps = (100 * shares[own]).tolist()
     if len(rest):
         names.append(f"{len(rest)} other variables")

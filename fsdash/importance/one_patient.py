@@ -91,11 +91,10 @@ def leeway(model: RiskModel, values: Floats) -> Leeway:
 def _furthest(model: RiskModel, values: Floats, missing: list[int], direction: int) -> float:
     """The furthest of many random fillings, pushed on one missing variable at a time."""
     rows, rng = np.tile(values, (RANDOM_FILLINGS, 1)), np.random.default_rng(0)
-    for index in missing:
-        if len(trials := model.inputs[index].plausible):
-            rows[:, index] = rng.choice(trials, RANDOM_FILLINGS)
+    choices = {i: trials for i in missing if len(trials := model.inputs[i].plausible)}
+    for index, trials in choices.items():
+        rows[:, index] = rng.choice(trials, RANDOM_FILLINGS)
     values = rows[np.argmax(direction * model.function.risk(rows))]
-    for index in missing:
-        trials = np.r_[model.inputs[index].plausible, np.nan]
+    for index, trials in choices.items():
         values[index] = trials[np.argmax(direction * risks_with(model, values, index, trials))]
     return float(model.function.risk(values[None])[0])

@@ -79,7 +79,7 @@ class ModelInput:
     def text(self, *ends: float) -> str:
         """A value or a range, rounded for reading."""
         show = rounded if self.variable.kind == "number" else self.variable.show
-        return " to ".join("unknown" if np.isnan(end) else show(end) for end in ends)
+        return " to ".join(map(show, ends))
 
     def written(self, value: float) -> str:
         """Text that reads back as this value, even where 1.234 was a thousand in training."""

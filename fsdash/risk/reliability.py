@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from fsdash.arrays import Floats
 from fsdash.validation.calibration import RISK_LIMIT, log_odds
 from fsdash.validation.held_out import Estimate, HeldOut
 from fsdash.validation.threshold import Z_95
 
-GRID = np.linspace(*log_odds(np.array([RISK_LIMIT, 1 - RISK_LIMIT])), 277)
+GRID = np.linspace(logit(RISK_LIMIT), -logit(RISK_LIMIT), 277)
 KNOT_QUANTILES = (0.1, 0.5, 0.9)
 # With fewer patients in either class than this, a bend in the curve would be noise.
 FEWEST_FOR_A_BEND = 50
@@ -40,7 +40,7 @@ class Reliability:
         events = int(held_out.outcome.sum())
         knots = np.quantile(odds, KNOT_QUANTILES)
         bends = min(events, len(held_out.outcome) - events) >= FEWEST_FOR_A_BEND
-        terms, grid = (_terms(x, knots, bends and np.diff(knots).all()) for x in (odds, GRID))
+        terms, grid = (_terms(x, knots, bends and all(np.diff(knots))) for x in (odds, GRID))
         fitted, information = _logistic(terms, outcome, len(risks))
 
         # A patient's rows and repeats are not independent, so their scores are summed first.

@@ -71,7 +71,8 @@ def model_card(model: RiskModel) -> None:
     card = model.card
     performance.metric_tiles(vars(card.held_out), performance.chance_notes(card.cohort.prevalence))
     show_table(input_table(model), "The model's variables", height="content")
-    show_table(card_table(model), "Model card", height="content")
+    widths = {"Item": st.column_config.TextColumn(width=200, pinned=True)}
+    show_table(card_table(model), "Model card", height="content", column_config=widths)
 
 
 def side_by_side(chosen: Listed) -> None:

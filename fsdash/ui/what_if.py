@@ -56,7 +56,7 @@ def _before_and_after(
         st.metric("After", percent(after), gap, "inverse", border=True)
     for known, old, new in zip(model.inputs, values, scored.values[0], strict=True):
         if known.name in changes:
-            st.caption(plain(f"{known.name}: {known.text(old)} → {known.text(new)}"))
+            st.caption(plain(f"{known.name}: {' → '.join(map(known.variable.show, (old, new)))}"))
     for note in scored.notes.get(0, ()):
         if not note.endswith(MISSING_NOTE):
             st.warning(plain(f"{note}."))
