@@ -24,7 +24,10 @@ NUMBER = {"type": "quantitative", "scale": {"zero": False}}
 def live_compare(study: Study, snapshot: Snapshot) -> None:
     settings, cells = study.settings, kept_cells(study.parts)
     st.table(grid_table(settings, cells), hide_index=True)
-    st.markdown("**Convergence.** The search's own score; lower is better.")
+    st.markdown(
+        "**Convergence.** The search's own score; lower is better. A faint line lacks some folds, "
+        "and cannot be compared yet."
+    )
     st.vega_lite_chart(
         _curves(settings, cells, snapshot.details),
         _convergence_spec(settings),
@@ -70,12 +73,13 @@ def _curves(settings: CompareSettings, cells: list[Cell], running: dict[str, Any
         if trace := running.get(pair.task(1)):
             stride = len(trace["fitness"]) // len(steps) + 1
             curves.setdefault(pair, (trace["evaluations"][::stride], trace["fitness"][::stride]))
+    whole = {cell.pair for cell in cells if len(cell.folds) == settings.folds * settings.repeats}
     points = [
-        (pair.optimizer_label, pair.classifier_label, *point)
+        (pair.optimizer_label, pair.classifier_label, pair in whole, *point)
         for pair, curve in curves.items()
         for point in zip(*curve, strict=True)
     ]
-    return pd.DataFrame(points, columns=["optimizer", "classifier", "tried", "fitness"])
+    return pd.DataFrame(points, columns=["optimizer", "classifier", "whole", "tried", "fitness"])
 
 
 def _convergence_spec(settings: CompareSettings) -> dict[str, Any]:
@@ -95,6 +99,7 @@ def _convergence_spec(settings: CompareSettings) -> dict[str, Any]:
             "y": NUMBER | {"field": "fitness", "title": settings.search.method.fitness_label},
             "color": legend
             | {"field": "optimizer", "scale": {"domain": optimizers, "range": list(SERIES)}},
+            "opacity": {"condition": {"test": "datum.whole", "value": 1}, "value": 0.3},
             "strokeDash": legend | {"field": "classifier", "scale": {"domain": classifiers}},
         },
     }
