@@ -27,6 +27,7 @@ _MODULES = {
     "studies.imbalance.run": "run_imbalance",
     "studies.compare.settings": "CompareSettings",
     "studies.compare.run": "run_compare",
+    "studies.dask_runner": "DaskRunner",
     "studies.survival.settings": "SurvivalSettings",
     "studies.survival.run": "run_survival",
     "risk.file": "load_model save_model",

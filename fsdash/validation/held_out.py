@@ -41,6 +41,13 @@ class Estimate:
         return self.text(spec).replace("95% CI ", "")
 
 
+def above_chance(auc: Estimate) -> bool:
+    """For a cross-validated AUC. Folds learn from each other's patients, which about doubles
+    the variance of a useless model's AUC beyond what resampling its predictions shows.
+    """
+    return auc.value - 0.5 > 2**0.5 * (auc.value - auc.low)
+
+
 @dataclass(frozen=True)
 class HeldOut:
     """Who was held out when. Predictions that go with it are repeats x rows, like `folds`."""

@@ -6,7 +6,7 @@ from fsdash.studies.imbalance.result import ImbalanceResult
 from fsdash.studies.imbalance.run import RARE
 from fsdash.studies.imbalance.settings import METHODS
 from fsdash.studies.select.verdict import Verdict
-from fsdash.validation.held_out import Estimate
+from fsdash.validation.held_out import Estimate, above_chance
 from fsdash.validation.wording import METRICS, Metric
 
 COMPARED = ("sensitivity", "specificity", "ppv", "npv", "f1", "geometric_mean")
@@ -17,7 +17,7 @@ FLAGGED_PER_CASE = Metric(
 
 def verdict(result: ImbalanceResult) -> Verdict:
     event = result.cohort.event
-    if not any(method.auc.low > 0.5 for method in result.methods.values()):
+    if not any(above_chance(method.auc) for method in result.methods.values()):
         aucs = " and ".join(method.auc.text() for method in result.methods.values())
         headline = f"Neither method is better than chance at flagging {event}: AUC {aucs}."
         return Verdict(headline, [], useful=False)

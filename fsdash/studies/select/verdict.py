@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from fsdash.studies.select.result import Baseline, SelectResult
+from fsdash.validation.held_out import above_chance
 
 GRADES = ((0.9, "very well"), (0.8, "well"), (0.7, "moderately well"), (0.0, "only weakly"))
 SUSPICIOUS_AUC = 0.98
@@ -21,9 +22,10 @@ class Verdict:
 def verdict(result: SelectResult) -> Verdict:
     auc, size = result.performance.auc, len(result.panel)
     panel = f"This panel of {size} variable{'s' * (size != 1)}"
-    if not auc.low > 0.5:
+    if not above_chance(auc):
+        hedge = "may be" if auc.low > 0.5 else "is"
         headline = (
-            f"{panel} is no better than chance at predicting {result.cohort.event} in unseen "
+            f"{panel} {hedge} no better than chance at predicting {result.cohort.event} in unseen "
             f"patients: AUC {auc.text()}. Do not use it to score patients."
         )
         return Verdict(headline, [], useful=False)

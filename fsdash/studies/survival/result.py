@@ -8,7 +8,7 @@ from fsdash.risk.survival import Prognosis, SurvivalModel
 from fsdash.risk.values import Patient
 from fsdash.studies.survival.groups import RiskGroup
 from fsdash.studies.survival.settings import SurvivalSettings
-from fsdash.validation.held_out import Estimate
+from fsdash.validation.held_out import Estimate, above_chance
 
 
 @dataclass(frozen=True)
@@ -70,9 +70,7 @@ class SurvivalResult:
 
     @property
     def beats_chance(self) -> bool:
-        """Cross-validation about doubles the variance of a useless model's AUC."""
-        auc = self.scores.auc
-        return auc.value - 0.5 > 2**0.5 * (auc.value - auc.low)
+        return above_chance(self.scores.auc)
 
     @property
     def beats_median(self) -> bool:
