@@ -151,6 +151,13 @@ def test_kinds(name, cells, kind):
     assert column(*cells, name=name)[0].variable.kind == kind
 
 
+def test_a_long_column_of_fine_measurements_keeps_its_gaps_and_stray_words():
+    values = np.random.default_rng(0).normal(size=20_000).round(6)
+    read_column, (doubt,) = column(*values, "", "-.", "NA", "NA")
+    np.testing.assert_array_equal(read_column.values, [*values, *[np.nan] * 4])
+    assert "1 cell that held no number" in doubt.message
+
+
 def test_missing_codes_spare_ids_and_other_columns():
     text = "id,a,b\n98,99.0,-9\n99,5,3\n100,-9,4\n101,6,8\n"
     table = read(text, missing=("99",), corrections=(Correction("b", missing=("-9",)),))

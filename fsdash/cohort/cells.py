@@ -5,10 +5,11 @@ import unicodedata
 from collections.abc import Iterable
 
 import numpy as np
+import pyarrow.compute as pc
 
 from fsdash.arrays import Floats, Mask
 from fsdash.cohort.numbers import Context, Numerals
-from fsdash.cohort.texts import Texts, as_texts, matches
+from fsdash.cohort.texts import Texts, as_mask, as_texts, lengths, matches
 
 # "None" and "unknown" are real answers in many columns, so they are not here.
 MISSING = (
@@ -23,7 +24,16 @@ _SHORT_NUMBER = re.compile(r"[-+]?(\d{1,15}([.]\d*|,\d\d?)?|[.]\d+)([eE][-+]\d\d
 def is_missing(cells: Iterable[str], codes: tuple[str, ...] = ()) -> Mask:
     """`codes` are further marks of a missing value, such as -999."""
     texts = as_texts(cells)
-    return matches(texts, MISSING) | has_code(texts, codes)
+    return marked_missing(texts) | has_code(texts, codes)
+
+
+def marked_missing(texts: Texts) -> Mask:
+    """The pattern is slow to compile for each of thousands of columns, and numbers can skip it."""
+    missing = lengths(texts) == 0
+    digits = pc.ascii_is_decimal(pc.replace_substring(pc.ascii_ltrim(texts, "-"), ".", ""))
+    if (doubtful := ~missing & ~as_mask(digits)).any():
+        missing[doubtful] = matches(texts.filter(doubtful), MISSING)
+    return missing
 
 
 def has_code(texts: Texts, codes: tuple[str, ...]) -> Mask:

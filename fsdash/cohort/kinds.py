@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from fsdash.arrays import Floats, Mask
 from fsdash.cohort import dates
-from fsdash.cohort.cells import MISSING, has_code
+from fsdash.cohort.cells import has_code, marked_missing
 from fsdash.cohort.finding import Finding, Level, counted
 from fsdash.cohort.identifiers import is_identifier
 from fsdash.cohort.levels import MOST_LEVELS, Levels, number_levels, word_levels
@@ -19,7 +19,16 @@ from fsdash.errors import InputError
 
 # With no more distinct values than this, numbers may well be codes.
 FEW = 10
+MANY_ROWS = 20_000
 MARK_NAMES = {".": "point", ",": "comma"}
+
+
+def _seldom_repeat(cells: Texts) -> bool:
+    """Finding the distinct ones among many long decimals would cost more than it saved."""
+    if len(cells) < MANY_ROWS:
+        return False
+    sample = cells[:2000].unique()
+    return len(sample) > 1500 and bool(matches(sample, r"-?\d+\.\d{4,}").mean() > 0.9)
 
 
 class ColumnReader:
@@ -29,9 +38,9 @@ class ColumnReader:
         self.name, self.cells, self.missing_codes = name, cells, missing_codes
         self.notes: list[Finding] = []
         self.marks = Marks()
-        texts, codes = distinct(cells)
+        texts, codes = (cells, np.arange(len(cells))) if _seldom_repeat(cells) else distinct(cells)
         coded = has_code(texts, missing_codes)
-        missing = matches(texts, MISSING) | coded
+        missing = marked_missing(texts) | coded
         counts = np.bincount(codes, minlength=len(texts))
         if (marked := missing & (lengths(texts) > 0)).any():
             how = f"{counted(counts[marked].sum(), 'cell')} marked {first(texts, marked)}"
@@ -91,7 +100,7 @@ class ColumnReader:
             if eight_digits and (titled or len(sample) > FEW):
                 return bool(matches(self.texts, dates.COMPACT).mean() > 0.9)
             return titled and bool(np.isnan(dates.from_serials(numbers)).mean() < 0.1)
-        if not matches(sample, r".*\d\d.*").any():
+        if self.numerals.plain or not matches(sample, r".*\d\d.*").any():
             return False  # spares compiling the long pattern for each of thousands of columns
         # Under such a heading, months in any language will do: "sty-91".
         pattern = rf"{dates.DATE}|.*[^\d/.-].*[-/. ]\d\d(\d\d)?" if titled else dates.DATE
