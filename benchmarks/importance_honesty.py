@@ -65,12 +65,24 @@ def planted_in(cohort: Cohort, test: str, seed: int) -> Nulls:
 
 
 def main(cohorts: int = 20) -> None:
-    heading("Cohort", "Test", "Useless variables with p < 0.05", "False-discovery rate ± SE")
+    heading(
+        "Cohort",
+        "Test",
+        "Useless variables with p < 0.05",
+        "Cohorts with a false finding",
+        "False-discovery rate ± SE",
+    )
 
     def measure(name: str, test: str, one: Callable[[int], Nulls]) -> None:
         p, false = zip(*map(one, range(cohorts)), strict=True)
         rate = f"{np.mean(false):.1%} ± {np.std(false, ddof=1) / cohorts**0.5:.1%}"
-        row(name, test, f"{np.mean(np.concatenate(p) < 0.05):.1%}", rate)
+        row(
+            name,
+            test,
+            f"{np.mean(np.concatenate(p) < 0.05):.1%}",
+            f"{np.count_nonzero(false)} of {cohorts}",
+            rate,
+        )
 
     name, own = "Noise, 142 × 60, the search's panel", "conditional"
     measure(name, "panel taken as given", lambda seed: nulls(fixed_panel(noise(seed)), own))

@@ -4,6 +4,7 @@ from fsdash.learners import CLASSIFIERS
 from fsdash.studies.importance.result import ImportanceResult, Refit, descending
 from fsdash.studies.importance.settings import METHODS
 from fsdash.studies.select.verdict import Verdict
+from fsdash.validation.held_out import above_chance
 
 MOST_NAMED = 8
 GINI_BIAS = (
@@ -31,8 +32,8 @@ def verdict(result: ImportanceResult, classifier: str | None = None) -> Verdict:
         why = (
             "So the variables do hold information, but no single one can be shown to add to the "
             "rest. They may overlap, or there may be too few patients to tell."
-            if found.auc.low > 0.5
-            else "That is no better than chance, so there is little to find."
+            if above_chance(found.auc)
+            else "That is not clearly better than chance, so there is little to find."
         )
         return Verdict(headline, [model, why], useful=False)
 
@@ -69,9 +70,9 @@ def refit_verdict(refit: Refit, candidates: int) -> Verdict:
         f"difference is {gain.text('+.3f')}.",
         f"The test was repeated inside each fold, where it kept {_span(refit.sizes)}.",
     ]
-    if not auc.low > 0.5:
-        remarks.append("It is no better than chance. Do not use it to score patients.")
-    return Verdict(headline, remarks, useful=auc.low > 0.5)
+    if not above_chance(auc):
+        remarks.append("It is not clearly better than chance. Do not use it to score patients.")
+    return Verdict(headline, remarks, useful=above_chance(auc))
 
 
 def _span(sizes: list[int]) -> str:
