@@ -11,8 +11,9 @@ def cautions(model: RiskModel) -> list[str]:
     """What must be said beside any risk from this model."""
     said = []
     if not model.beats_chance:
+        how = "not clearly" if model.card.held_out.auc.low > 0.5 else "no"
         said.append(
-            f"This model was no better than chance in unseen patients: AUC "
+            f"This model was {how} better than chance in unseen patients: AUC "
             f"{model.card.held_out.auc.text()}. Do not act on its risks."
         )
     if model.demonstration:

@@ -13,7 +13,7 @@ from fsdash.risk.function import RiskFunction
 from fsdash.risk.inputs import ModelInput
 from fsdash.risk.reliability import Reliability
 from fsdash.selection.settings import SearchSettings
-from fsdash.validation.held_out import HeldOut
+from fsdash.validation.held_out import HeldOut, above_chance
 from fsdash.validation.performance import Performance
 
 
@@ -78,7 +78,7 @@ class RiskModel:
 
     @property
     def beats_chance(self) -> bool:
-        return self.card.held_out.auc.low > 0.5
+        return above_chance(self.card.held_out.auc)
 
 
 def _correlation(values: Floats) -> Floats:
