@@ -63,6 +63,11 @@ def test_a_cell_may_span_lines_wherever_a_batch_of_them_ends(monkeypatch):
         read(text + "5,x,9\n")
 
 
+def test_a_separator_inside_every_rows_cells_is_not_taken_for_the_files():
+    assert read("Export, ward 4;;\na;b;c\n" + "1;2,5;no\n" * 30).layout.separator == "semicolon"
+    assert read("a,b,c\n" + "1,copd;asthma,no\n" * 30).layout.separator == "comma"
+
+
 def test_headings_that_are_absent_blank_repeated_or_numbers():
     assert read(CLEAN.partition("\n")[2]).rows == 4
     assert list(read("1,5;2,5\n3,5;4,5\n").columns) == ["Column 1", "Column 2"]

@@ -25,6 +25,7 @@ ENCODINGS = (
 )
 SAMPLE_LINES, SAMPLE_CHARACTERS = 100, 500_000
 EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+ONE_CELL = re.compile(r"[^,;|\t]*(, [^,;|\t]*)?|[<> +-]*[\d. ]+(,\d{3})*(,\d+|\.\d+)?%?")
 LONE_NUMBER = re.compile(r"[<>+-]?[\d.]+,\d+%?\s*|[^,]*")
 
 
@@ -92,7 +93,7 @@ def _detect_separator(lines: Iterator[str]) -> str:
     scores = {name: _agreement(sample, mark) for name, mark in SEPARATORS.items()}
     if sample and "," not in sample[0] and all(map(LONE_NUMBER.fullmatch, sample[1:])):
         scores["comma"] = -1  # one column, of decimal commas
-    spaced = scores.pop("space") == len(sample) > 2 and re.search(r"\d\s+-?\d", sample[-1])
+    spaced = scores.pop("space") > len(sample) > 2 and re.search(r"\d\s+-?\d", sample[-1])
     best = max(scores, key=scores.__getitem__)
     if scores[best]:
         return best
@@ -100,7 +101,10 @@ def _detect_separator(lines: Iterator[str]) -> str:
 
 
 def _agreement(sample: list[str], mark: str) -> float:
-    """Counts the lines that it splits into the usual number of cells, and others at a half."""
+    """Counts the lines that it splits into the usual number of cells, and others at a half.
+
+    Cells that still hold separators count against it.
+    """
     rows: list[list[str]] = []
     with suppress(csv.Error):
         rows.extend(csv.reader(sample, delimiter=mark, skipinitialspace=True))
@@ -111,7 +115,9 @@ def _agreement(sample: list[str], mark: str) -> float:
         if sum(map(bool, row)) > 1 and not (mark == "\t" and all(map(_pads, row[:-1], row[1:])))
     ]
     usual = max(Counter(map(len, split)).values(), default=0)
-    return (usual + len(split)) / 2
+    cells = [cell.strip() for row in split[-10:] for cell in row[:50]]
+    whole = sum(bool(ONE_CELL.fullmatch(cell)) for cell in cells) / max(len(cells), 1)
+    return (usual + len(split)) / 2 * (whole + 0.1)
 
 
 def _pads(before: str, after: str) -> bool:
