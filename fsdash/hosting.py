@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -24,7 +25,7 @@ class Limits:
 
     @classmethod
     def from_environment(cls) -> "Limits":
-        given = {}
+        given: dict[str, Any] = {}
         for field in fields(cls):
             name = f"FSDASH_{field.name.upper()}"
             if name not in os.environ:
