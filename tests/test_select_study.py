@@ -92,7 +92,10 @@ def test_risks_are_close_to_the_planted_ones():
     _, fitted = search_and_fit(frame_cohort(frame), SearchSettings(evaluations=100), 0)
     new = planted_frame(2000, 8, seed=9).to_numpy()[:, :8]
     true = expit(-2 + 1.2 * new[:, 0] - 0.8 * new[:, 1])
-    assert np.abs(fitted.function.risk(new[:, fitted.panel]) - true).mean() < 0.03
+    errors = fitted.function.risk(new[:, fitted.panel]) - true
+    assert np.abs(errors).mean() < 0.02
+    assert abs(errors[true > 0.6].mean()) < 0.08
+    assert abs(errors[true < 0.03].mean()) < 0.01
 
 
 def test_same_seed_same_answer_for_any_number_of_workers():

@@ -1,6 +1,5 @@
 """KELM on a few averaged centres: linear in the number of patients, and holding none of them."""
 
-from itertools import product
 from typing import Any, ClassVar
 
 import numpy as np
@@ -20,6 +19,8 @@ FINAL_CENTRES = 48
 # How much each part may count, beside the straight-line term of each column.
 BEND_WEIGHT = 0.5
 KERNEL_WEIGHT = 6.0
+# C and `interaction`, from an almost additive model to one led by its RBF units.
+FINAL_FITS = ((0.02, 0.15), (0.02, 2.5))
 
 
 class ReducedKELM(MarginLearner):
@@ -30,7 +31,9 @@ class ReducedKELM(MarginLearner):
 
     The search uses least squares, whose leave-one-out error has a closed form. The final model
     has a `logistic` output, because least squares bends to follow the risk's S-curve, and after
-    calibration that overstates low risks.
+    calibration that overstates low risks. `interaction` scales the RBF units. They fade away from
+    the centres, so where they carry a plain additive effect the sickest patients' risks are too
+    low; tuning gives them weight only where that predicts better.
     """
 
     tunable: ClassVar = {"C": (-9, -4), "gamma": (-3, 1)}
@@ -41,12 +44,14 @@ class ReducedKELM(MarginLearner):
         gamma: float = 0.4,
         centres: int = 16,
         logistic: bool = False,
+        interaction: float = 1.0,
         random_state: int = 0,
     ) -> None:
         self.C = C
         self.gamma = gamma
         self.centres = centres
         self.logistic = logistic
+        self.interaction = interaction
         self.random_state = random_state
 
     @classmethod
@@ -54,8 +59,8 @@ class ReducedKELM(MarginLearner):
         return ExactKELM() if preset == "paper" else cls()
 
     def tuning_grid(self) -> list[dict[str, Any]]:
-        pairs = product((0.007, 0.02), (0.3, 0.6))
-        return [{"C": C, "gamma": gamma, "centres": FINAL_CENTRES} for C, gamma in pairs]
+        final = {"centres": FINAL_CENTRES, "logistic": True}
+        return [final | {"C": C, "interaction": weight} for C, weight in FINAL_FITS]
 
     def final_form(self) -> Learner:
         return clone(self).set_params(logistic=True, centres=FINAL_CENTRES)
@@ -69,6 +74,8 @@ class ReducedKELM(MarginLearner):
     def train(self, inputs: Floats, outcome: Indices) -> Weights:
         centres = self.place_centres(inputs)
         features = kelm_features(inputs, centres, self.gamma)
+        emphasis = np.repeat([1, self.interaction], [2 * inputs.shape[1], len(centres)])
+        features *= emphasis[:, None]
         if self.logistic:
             # The outcome's variance puts the penalty on the same footing as in least squares.
             coefficients, intercept = fit_logistic_ridge(features, outcome, outcome.var() / self.C)
@@ -77,7 +84,7 @@ class ReducedKELM(MarginLearner):
         return {
             "centres": centres,
             "gamma": np.array(self.gamma),
-            "coefficients": coefficients,
+            "coefficients": coefficients * emphasis,
             "intercept": intercept,
         }
 
@@ -91,7 +98,7 @@ class ReducedKELM(MarginLearner):
 
     def subset_scorer(self, inputs: Floats, outcome: Indices, folds: InnerFolds) -> SubsetScorer:
         """The centres ignore the outcome, so they are placed once for all subsets."""
-        if self.logistic:
+        if self.logistic or self.interaction != 1:
             return super().subset_scorer(inputs, outcome, folds)
         centres = self.place_centres(inputs).astype(np.float32)
         columns_first = np.ascontiguousarray(inputs.T, np.float32)

@@ -15,7 +15,7 @@ def baseline_table(result: SelectResult) -> pd.DataFrame:
     rows = [
         {
             "Model": "This panel",
-            "Variables": round(float(result.fold_panels.sum(axis=1).mean()), 1),
+            "Variables, mean of folds": round(float(result.fold_panels.sum(axis=1).mean()), 1),
             "Patients": result.cohort.rows,
             "AUC": own.auc.compact(),
             "Panel's AUC minus this": "",
