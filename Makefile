@@ -7,6 +7,7 @@ run: .venv/.run
 	$(BIN)/fsdash $(ARGS)
 
 test: .venv/.dev
+	$(BIN)/python -m compileall -q fsdash
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 lint: .venv/.dev

@@ -23,7 +23,8 @@ if kept is None:
 from fsdash.ui.cohort_answer import answer  # noqa: E402
 from fsdash.ui.cohort_tabs import tabs  # noqa: E402
 
-with st.expander("Open another cohort"):
+# A new key for each file closes the expander once that file is open.
+with st.expander("Open another cohort", key=f"another after {kept.source.digest}"):
     file_picker()
 with problems_shown(stop=True):
     table = session.table_of(kept.source)

@@ -10,7 +10,8 @@ if running.follow("importance"):
     st.stop()
 
 study = session.workspace().finished_study("importance")
-if study:
+shown = study and (session.open_cohort() is None or running.is_of_open_cohort(study))
+if study and shown:
     # Imported here so that the form does not wait for scikit-learn and plotly.
     from fsdash.ui.importance_results import show_importance
 
@@ -18,7 +19,7 @@ if study:
     st.subheader("Test again")
 
 cohort = session.require_cohort()
-if not (study and running.is_of_open_cohort(study)):
+if not shown:
     provenance(cohort.card)
     st.markdown(
         "**Which variables matter beyond chance?** The test shuffles each variable in turn, and "
@@ -28,6 +29,6 @@ if not (study and running.is_of_open_cohort(study)):
 last = session.workspace().current_study("importance")
 with problems_shown():
     settings = importance_form(last.settings if last else ImportanceSettings())
-    if running.run_button("Test the variables", "importance", primary=study is None):
+    if running.run_button("Test the variables", "importance", primary=not shown):
         running.start_study("importance", cohort, settings)
         st.rerun()

@@ -107,4 +107,6 @@ def correlation_chart(matrix: pd.DataFrame) -> go.Figure:
         hoverongaps=False,
     )
     chart.update_xaxes(tickvals=list(range(len(names))), ticktext=names, showgrid=False)
-    return chart.update_xaxes(tickangle=-45).update_layout(height=240 + 20 * len(names))
+    return chart.update_xaxes(tickangle=-90, tickfont_size=10).update_layout(
+        height=240 + 20 * len(names)
+    )

@@ -18,6 +18,7 @@ from fsdash.cohort.variable import Variable
 
 __all__ = ["audit", "left_out_by_default", "repeated_patient_id", "warning_lines"]
 
+MOSTLY_MISSING = 0.5
 MOST_WARNING_LINES = 10
 FOLLOW_UP = (
     "It looks like follow-up time, which is known only once the outcome is. "
@@ -69,6 +70,9 @@ def _of_variables(
             yield Finding("serious", variable.name, FOLLOW_UP)
         if cohort is not None:
             yield from leaks(variable, values, cohort.outcome)
+        if (missing := np.isnan(values).mean()) > MOSTLY_MISSING:
+            advice = "Most patients would be given a typical value, so consider leaving it out."
+            yield Finding("check", variable.name, f"It is {missing:.0%} missing. {advice}")
         yield from implausible(variable, values)
 
 

@@ -14,8 +14,9 @@ from fsdash.cohort.variable import Variable
 SKEWED = 1.0
 CORRELATION_ROWS = 5000
 TABLE_ONE_NOTE = (
-    "Numbers are mean (SD), or median [IQR] where skewed; levels are count (%) of those with a "
-    "value. P values are not adjusted for the number of variables. A standardised difference "
+    "Numbers are mean (SD), after the median [IQR] where skewed; their P value compares the means. "
+    "Levels are count (%) of those with a value. "
+    "P values are not adjusted for the number of variables. A standardised difference "
     "over 0.1 marks a real imbalance between the groups."
 )
 
@@ -94,14 +95,17 @@ def _summaries(variable: Variable, parts: list[Floats]) -> Iterator[list[str]]:
     def show(value: float) -> str:
         return variable.show(value) if variable.kind == "date" else f"{value:,.{decimals}f}"
 
-    def summary(part: Floats) -> str:
-        if len(part) < 2:
-            return "too few"
-        if by_median:
-            return "{} [{}, {}]".format(*map(show, np.quantile(part, [0.5, 0.25, 0.75])))
+    def median(part: Floats) -> str:
+        return "{} [{}, {}]".format(*map(show, np.quantile(part, [0.5, 0.25, 0.75])))
+
+    def mean(part: Floats) -> str:
         return f"{show(part.mean())} ({show(part.std(ddof=1))})"
 
-    yield ["median [IQR]" if by_median else "mean (SD)", *map(summary, parts)]
+    # Welch's test compares means, so a skewed variable shows its means too.
+    shown = [("median [IQR]", median)] * int(by_median)
+    shown += [("mean (SD)", mean)] * (variable.kind != "date")
+    for name, summary in shown:
+        yield [name, *(summary(part) if len(part) > 1 else "too few" for part in parts)]
 
 
 def missing_shares(cohort: Cohort) -> pd.DataFrame:

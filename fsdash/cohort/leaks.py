@@ -13,6 +13,7 @@ from fsdash.cohort.variable import Variable
 
 # A lone variable's AUC at which to ask, and at which to warn.
 SUSPECT_AUC, LEAKING_AUC = 0.95, 0.98
+SUSPECT_AUC_OF_LEVELS = 0.9
 SUSPECT_GAP, LEAKING_GAP = 0.25, 0.4
 BEYOND_CHANCE = 4  # standard errors, enough for thousands of columns
 ADVICE = "Leave it out unless it is known before the outcome."
@@ -59,7 +60,7 @@ def _by_value(variable: Variable, events: Floats, others: Floats) -> Iterator[Fi
         yield Finding("serious", variable.name, message)
     elif fair and (one_sided := _one_sided(variable, events, others)):
         yield Finding("serious", variable.name, f"{one_sided} {ADVICE}")
-    elif decided and auc >= SUSPECT_AUC:
+    elif decided and auc >= (SUSPECT_AUC if variable.is_number else SUSPECT_AUC_OF_LEVELS):
         message = f"Alone, it predicts the outcome unusually well (AUC {auc:.3f}). {ADVICE}"
         yield Finding("check", variable.name, message)
 
@@ -85,10 +86,10 @@ def _by_missingness(name: str, missing: Mask, outcome: Indices) -> Iterator[Find
     gap, overall = abs(with_event - without), missing.mean()
     if gap <= BEYOND_CHANCE * np.sqrt(overall * (1 - overall) * (1 / sizes).sum()):
         return
-    one_class_only = gap > 0.15 and (shares.min() < 0.005 or shares.max() > 0.995)
+    one_class_only = gap > 0.05 and (shares.min() < 0.005 or shares.max() > 0.995)
     if gap >= SUSPECT_GAP or one_class_only:
         yield Finding(
-            "serious" if gap >= LEAKING_GAP or one_class_only else "check",
+            "serious" if gap >= (0.15 if one_class_only else LEAKING_GAP) else "check",
             name,
             f"It is missing in {with_event:.0%} of patients with the event and {without:.0%} of "
             "the others, so its absence gives the outcome away. Leave it out unless it would be "

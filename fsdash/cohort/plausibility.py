@@ -45,8 +45,8 @@ def implausible(variable: Variable, values: Floats) -> Iterator[Finding]:
         if odd.any():
             worst = present[odd][np.abs(present[odd] - np.median(present)).argmax()]
             message = (
-                f"It has {counted(odd.sum(), 'implausible value')}, far outside the rest. Look for "
-                "a typing slip, another unit, or a code that means missing."
+                f"It has {counted(odd.sum(), 'implausible value')}, far outside the rest. If not "
+                "real, look for a typing slip, another unit, or a code that means missing."
             )
             yield Finding("check", variable.name, message, number_text(worst))
 

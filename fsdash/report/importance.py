@@ -17,7 +17,10 @@ def sections(result: ImportanceResult) -> list[Section]:
     if settings.test and len(result.findings) > 1:
         main.tables["The classifiers side by side"] = tables.classifier_table(result)
     if set(settings.methods) != {"ablation"}:
-        main.figures["The methods side by side"] = charts.agreement_chart(result)
+        own = " (selection frequency is from this analysis's own search)"
+        main.figures[f"The methods side by side{own * (result.frequency is not None)}"] = (
+            charts.agreement_chart(result)
+        )
     found = [main, *(_classifier_section(result, name) for name in result.findings)]
     if settings.refit:
         said = [

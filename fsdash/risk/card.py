@@ -59,7 +59,9 @@ def input_table(model: RiskModel) -> pd.DataFrame:
         {
             "Variable": known.name,
             "Usual values (middle 95%)": known.usual_text,
-            "Accepted": (known.text(*known.accepted) if known.variable.is_number else "these"),
+            "Accepted": (
+                known.text(*known.accepted) if known.variable.is_number else "those levels"
+            ),
             "Missing in training": f"{known.missing_share:.1%}",
         }
         for known in model.inputs

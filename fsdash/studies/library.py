@@ -109,7 +109,7 @@ def _named_apart(models: list[Listed]) -> list[Listed]:
 
 def _study_name(study: Study) -> str:
     cohort, made = study.request.cohort, datetime.fromtimestamp(study.request.created)
-    return f"{cohort.event}, from {cohort.name} ({made:%d %b %H:%M})"
+    return f"{cohort.event}, from {cohort.name} ({made:%d %b %H:%M}, {study.settings.search})"
 
 
 def _tidy(name: str) -> str:

@@ -96,8 +96,8 @@ def risks(model: RiskModel, table: Table, scored: ScoredPatients, key: object) -
             "row": columns.NumberColumn("Row", width=55),
             "id": "ID",
             "risk": columns.NumberColumn("Risk", **share),
-            "rate_low": columns.NumberColumn("Rate from", help=rate, **share),
-            "rate_high": columns.NumberColumn("Rate to", help=rate, **share),
+            "rate_low": columns.NumberColumn("95% from", help=rate, **share),
+            "rate_high": columns.NumberColumn("95% to", help=rate, **share),
             "flagged": columns.CheckboxColumn(
                 "Flagged", width=70, help="At or above the threshold."
             ),

@@ -36,7 +36,7 @@ def choices_form(table: Table, kept: KeptCohort) -> None:
         levels,
         help="The value, or values, that mean the event happened.",
         select_all=False,
-        **_bound("positive", list(saved.positive), lambda new: _change(positive=tuple(new))),
+        **_bound("positive", list(saved.positive), lambda new: _set_positive(new, levels)),
     )
     st.markdown(f"**{QUESTION}** Leave out any that is not, or the results will look too good.")
     others = [name for name in names if name != saved.outcome]
@@ -102,6 +102,11 @@ def _set_outcome(table: Table, name: str | None) -> None:
         positive = plain_positive(table.column(name))
         choices = replace(before, outcome=name, positive=positive).fitted_to(table)
     workspace.open_cohort(replace(kept, choices=choices))
+
+
+def _set_positive(chosen: list[str], levels: tuple[str, ...]) -> None:
+    """Of two values, picking the other one switches to it."""
+    _change(positive=tuple(chosen[-1:] if len(levels) == 2 else chosen))
 
 
 def _change(**changes: Any) -> None:

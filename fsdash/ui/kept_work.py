@@ -24,6 +24,7 @@ def studies_section(workspace: Workspace) -> None:
         return
     listed = pd.DataFrame(
         {
+            "Study": len(studies) - row,
             "Started": datetime.fromtimestamp(study.request.created).strftime("%Y-%m-%d %H:%M"),
             "Analysis": ANALYSES[study.request.analysis].label,
             "State": JOBS.status(study).state,
@@ -31,7 +32,7 @@ def studies_section(workspace: Workspace) -> None:
             "Event": str(study.request.cohort.event),
             "Settings": str(study.settings),
         }
-        for study in studies
+        for row, study in enumerate(studies)
     )
     st.caption(
         "Tick a study to open or delete it. Tick several variable selections to compare them."
@@ -45,20 +46,24 @@ def studies_section(workspace: Workspace) -> None:
         key="studies " + " ".join(study.id for study in studies),
         alt="Studies",
     )
-    chosen = [studies[row] for row in picked.selection.rows]
+    numbered = {len(studies) - row: studies[row] for row in sorted(picked.selection.rows)[::-1]}
+    chosen = list(numbered.values())
     with st.container(horizontal=True):
         if st.button("Open the study", disabled=len(chosen) != 1):
             _reopen(workspace, chosen[0])
         if st.button("Delete", disabled=not chosen):
-            what = "this study" if len(chosen) == 1 else f"these {len(chosen)} studies"
-            _confirm(f"Delete {what}?", lambda: _delete_studies(workspace, chosen))
-    selections = [
-        study for study in chosen if study.request.analysis == "select" and study.finished
-    ]
+            question = f"Delete study {', '.join(map(str, numbered))}?"
+            loss = "A study's model goes with it, unless you have named it on the Models page."
+            _confirm(f"{question} {loss}", lambda: _delete_studies(workspace, chosen))
+    selections = {
+        number: study
+        for number, study in numbered.items()
+        if study.request.analysis == "select" and study.finished
+    }
     if len(selections) > 1:
         from fsdash.ui.select_results import side_by_side
 
-        side_by_side([study.result() for study in reversed(selections)])
+        side_by_side({number: study.result() for number, study in selections.items()})
 
 
 def cohorts_section(workspace: Workspace) -> None:

@@ -27,6 +27,7 @@ PAGES = {
 }
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 2.5rem 2.5rem 4rem; max-width: 1400px }
+[data-testid="stColumn"]:has([data-testid="stPlotlyChart"]) { min-width: min(100%, 400px) }
 [data-testid="stHeader"] { background: none; pointer-events: none }
 [data-testid="stHeader"] button { pointer-events: auto }
 </style>"""

@@ -5,7 +5,7 @@ import streamlit as st
 
 from fsdash.arrays import Floats
 from fsdash.charts.patient import of_100, people_chart, waterfall_chart
-from fsdash.importance.one_patient import Span, explain, leeway, reference_patients
+from fsdash.importance.one_patient import Leeway, Span, explain, leeway, reference_patients
 from fsdash.risk.model import RiskModel
 from fsdash.risk.scoring import ScoredPatients, score_patient
 from fsdash.risk.values import MISSING_NOTE, Patient
@@ -29,6 +29,8 @@ def risk_answer(model: RiskModel, patient: Patient) -> Floats | None:
         _refusal(model, scored)
         return None
     risk, values, cohort = float(scored.risks[0]), scored.values[0], model.card.cohort
+    room = leeway(model, values) if np.isnan(values).any() else None
+    sides = {each >= model.threshold for each in (risk, *(room.together if room else ()))}
     with st.container(border=True):
         with st.container(horizontal=True):
             st.metric(f"Risk of {plain(cohort.event)}", f"**{percent(risk)}**")
@@ -39,14 +41,15 @@ def risk_answer(model: RiskModel, patient: Patient) -> Floats | None:
             )
             st.metric(
                 "Threshold",
-                "Above" if risk >= model.threshold else "Below",
+                "Unsure" if len(sides) > 1 else "Above" if sides.pop() else "Below",
                 help=f"The model flags a risk of {model.threshold:.1%} or more: the prevalence, "
-                "which balances sensitivity and specificity. It is not a treatment threshold.",
+                "which balances sensitivity and specificity. It is not a treatment threshold. "
+                "Unsure means that the unknown values could put the risk on either side.",
                 delta=percent(model.threshold),
                 delta_color="off",
                 delta_arrow="off",
             )
-        _doubts(model, scored)
+        _doubts(scored, room)
         count = f"about {of_100(risk)}" if of_100(risk) else "fewer than 1"
         st.markdown(f"Of 100 such patients, **{count}** would have {plain(cohort.event)}.")
         show_chart(people_chart(risk), "Of 100 such patients")
@@ -91,13 +94,11 @@ def _refusal(model: RiskModel, scored: ScoredPatients) -> None:
         st.button("Mark as unknown", on_click=fill_form, args=(faulty, FORM, {}))
 
 
-def _doubts(model: RiskModel, scored: ScoredPatients) -> None:
-    values = scored.values[0]
+def _doubts(scored: ScoredPatients, room: Leeway | None) -> None:
     if unusual := [note for note in scored.notes.get(0, ()) if not note.endswith(MISSING_NOTE)]:
         st.warning(plain(f"{'. '.join(unusual)}."))
-    if not np.isnan(values).any():
+    if room is None:
         return
-    room = leeway(model, values)
     spans = sorted(room.by_variable.items(), key=lambda each: each[1][0] - each[1][1])
     lines = [f"{name}: {_span(span)}" for name, span in spans[:MOST_MISSING_LISTED]]
     if rest := [name for name, _ in spans[MOST_MISSING_LISTED:]]:

@@ -119,9 +119,11 @@ def baselines_and_optimism(result: SelectResult) -> None:
     st.markdown(f"{text} Only the figure for unseen patients is performance.")
 
 
-def side_by_side(results: list[SelectResult]) -> None:
-    aucs = {f"Study {number}": each.performance.auc for number, each in enumerate(results, 1)}
+def side_by_side(results: dict[int, SelectResult]) -> None:
+    aucs = {f"Study {number}": each.performance.auc for number, each in results.items()}
     show_chart(auc_chart(aucs), "AUC of each study")
+    for number, each in results.items():
+        st.markdown(f"**Study {number}:** {panel_text(each.panel)}")
     show_table(studies_table(results), "Studies side by side")
     st.caption(
         "A paired difference is given for studies of the same patients, event and folds. "

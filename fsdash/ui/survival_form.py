@@ -53,7 +53,10 @@ def cohort_form(kept: KeptCohort, last: Study | None) -> Cohort | None:
         persist_state="session",
     )
     if time is None or event is None:
-        st.info("Choose the column of follow-up times, and the column that marks the event.")
+        st.info(
+            "Choose the column of follow-up times, and the column that marks the event. If this "
+            "cohort has none, try the lung cancer survival sample on the Cohort page."
+        )
         return None
     column = table.column(event)
     values = column.categories()[0]

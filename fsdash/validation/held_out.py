@@ -34,6 +34,7 @@ class Estimate:
     def text(self, spec: str = ".2f") -> str:
         if np.isnan(self.value):
             return "not defined"
+        spec = f"z{spec}" if spec.startswith(".") else spec  # never "-0.00"
         return f"{self.value:{spec}} (95% CI {self.low:{spec}} to {self.high:{spec}})"
 
     def compact(self, spec: str = ".3f") -> str:

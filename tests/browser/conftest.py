@@ -16,7 +16,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def shared_server(browser, tmp_path_factory):
-    with serve(tmp_path_factory.mktemp("hosted"), hosted=True) as server:
+    with serve(tmp_path_factory.mktemp("hosted"), hosted=True, FSDASH_CORES="1") as server:
         yield server
 
 

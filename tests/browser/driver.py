@@ -76,6 +76,7 @@ def all_gone(processes):
 @contextmanager
 def chromium():
     flags = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    flags += ["--disable-gpu"]
     with sync_playwright() as playwright:
         expect.set_options(timeout=PATIENCE_MS)
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
@@ -86,7 +87,9 @@ class Dashboard:
 
     def __init__(self, browser, url, width=1366, height=900, scheme="light"):
         self.context = browser.new_context(
-            viewport={"width": width, "height": height}, color_scheme=scheme
+            viewport={"width": width, "height": height},
+            color_scheme=scheme,
+            reduced_motion="reduce",
         )
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE_MS)

@@ -17,7 +17,8 @@ def test_a_wheel_runs_a_study_outside_the_checkout(browser, tmp_path):
     launcher = [sys.executable, "-c", launch]
     with serve(tmp_path / "home", launcher=launcher, PYTHONPATH=str(site)) as server:
         dashboard = Dashboard(browser, server.url)
+        dashboard.go("Patient")
+        dashboard.sees("not for care")
+        dashboard.go("Cohort")
         dashboard.run_demo_study()
-        dashboard.go("Models")
-        assert "emonstration" in dashboard.text()
         dashboard.context.close()

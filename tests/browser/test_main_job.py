@@ -56,3 +56,33 @@ def test_bad_input_is_named_and_the_work_stays(dashboard, tmp_path):
     dashboard.click("Select variables")
     dashboard.click("Run the search")
     dashboard.sees("Too few events for 10 folds")
+
+
+def test_studies_are_compared_reopened_and_deleted(dashboard):
+    dashboard.click("PE severity")
+    dashboard.click("Select variables")
+    for cap in (1, 4):
+        dashboard.expand("other settings")
+        dashboard.type("Folds", 2)
+        dashboard.type("Largest panel", cap)
+        dashboard.click("Run the search")
+        dashboard.sees("Cancel")
+        dashboard.sees("in unseen patients")
+
+    def tick(row):
+        dashboard.settle()
+        grid = dashboard.main.get_by_test_id("stDataFrame").first
+        grid.click(position={"x": 17, "y": 53 + 35 * row}, delay=50)
+        dashboard.settle()
+
+    dashboard.go("Workspace")
+    tick(1)
+    dashboard.click("Open the study")
+    dashboard.sees("This panel of 1 variable ")
+    dashboard.go("Workspace")
+    tick(0)
+    tick(1)
+    dashboard.sees("A paired difference is given")
+    dashboard.click("Delete")
+    dashboard.page.get_by_role("button", name="Yes, delete").click()
+    dashboard.sees("No study has been run yet")

@@ -4,6 +4,7 @@ import pandas as pd
 
 from fsdash.learners import CLASSIFIERS
 from fsdash.studies.importance.result import ImportanceResult, descending
+from fsdash.validation.held_out import Estimate
 from fsdash.validation.wording import METRICS
 
 REFIT_METRICS = ("auc", "pr_auc", "brier", "sensitivity", "specificity", "accuracy")
@@ -21,7 +22,7 @@ def permfit_table(result: ImportanceResult, classifier: str | None = None) -> pd
     return pd.DataFrame(
         {
             "Variable": names[group],
-            "Importance (95% CI)": test.estimate(group).compact("z.4f"),
+            "Importance (95% CI)": _importance_text(test.estimate(group)),
             "p": p_text(test.p[group]),
             "Adjusted p": p_text(test.p_adjusted[group]),
             "Beyond chance": "Yes" if group in significant else "No",
@@ -94,3 +95,8 @@ def ablation_table(result: ImportanceResult, classifier: str | None = None) -> p
         lost = [loss.compact("z.3f") for loss in each.losses]
         table[f"{METRICS[name].label} lost (95% CI)"] = lost
     return table.iloc[descending([loss.value for loss in ablation["auc"].losses])]
+
+
+def _importance_text(estimate: Estimate) -> str:
+    """Among hundreds of overlapping variables, each adds too little for four decimals."""
+    return estimate.compact(".1e" if 0 < estimate.high < 5e-4 else ".4f")

@@ -31,7 +31,8 @@ def verdict(result: ImportanceResult, classifier: str | None = None) -> Verdict:
         headline = f"None of {among} is shown to matter beyond chance for {event}."
         why = (
             "So the variables do hold information, but no single one can be shown to add to the "
-            "rest. They may overlap, or there may be too few patients to tell."
+            "rest. They may overlap, or there may be too few patients to tell. Testing a "
+            "search's panel, or the other methods below, may say more."
             if above_chance(found.auc)
             else "That is not clearly better than chance, so there is little to find."
         )

@@ -55,8 +55,8 @@ def fold_table(result: SelectResult, threshold: float | None = None) -> pd.DataF
     return pd.DataFrame(rows).round(3)
 
 
-def studies_table(results: list[SelectResult]) -> pd.DataFrame:
-    first = results[0]
+def studies_table(results: dict[int, SelectResult]) -> pd.DataFrame:
+    reference, first = next(iter(results.items()))
 
     def gain(result: SelectResult) -> str:
         same_split = all(
@@ -72,11 +72,11 @@ def studies_table(results: list[SelectResult]) -> pd.DataFrame:
         {
             "Study": number,
             "AUC (95% CI)": result.performance.auc.compact(),
-            "AUC minus study 1": gain(result),
+            f"AUC minus study {reference}": gain(result),
             "Variables": len(result.panel),
             "Settings": str(result.settings),
             "Cohort": str(result.cohort),
             "Panel": ", ".join(result.panel),
         }
-        for number, result in enumerate(results, 1)
+        for number, result in results.items()
     )

@@ -54,5 +54,6 @@ def _against(name: str, baseline: Baseline) -> str:
         "lasso": f"a lasso with about {baseline.variables:.0f} variables",
         "forest": f"a random forest with all {baseline.variables:.0f} variables",
     }.get(name, f"the {baseline.label[0].lower()}{baseline.label[1:]}")
-    unclear = "" if gain.low > 0 or gain.high < 0 else ", nor clearly worse"
-    return f"It is {relation} {rival} (AUC {baseline.comparison.auc.value:.2f}){unclear}."
+    clear = gain.low > 0 or gain.high < 0
+    ending = f", by {abs(gain.value):.3f}" if clear else ", nor clearly worse"
+    return f"It is {relation} {rival} (AUC {baseline.comparison.auc.value:.2f}){ending}."
