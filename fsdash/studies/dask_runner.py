@@ -41,7 +41,7 @@ class DaskRunner(Runner):
         try:
             from distributed import Client
         except ImportError as error:
-            raise InputError("A scheduler needs Dask: pip install 'fsdash[dask]'.") from error
+            raise InputError("A scheduler needs Dask: pip install 'dask[distributed]'.") from error
         try:
             client = Client(self.scheduler, timeout=SECONDS_TO_CONNECT, set_as_default=False)
         except (OSError, ValueError) as error:

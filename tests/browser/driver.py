@@ -148,7 +148,7 @@ class Dashboard:
         return to
 
     def sees(self, text):
-        expect(self.main.get_by_text(text).locator("visible=true").first).to_be_visible()
+        self.main.get_by_text(text).locator("visible=true").first.wait_for()
 
     def text(self):
         self.settle()
@@ -156,9 +156,16 @@ class Dashboard:
         assert "An internal error occurred" not in text, text
         return text
 
-    def run_demo_study(self):
+    def run_demo_study(self, folds=3):
         self.click("Suspected PE")
+        self.run_study(folds)
+
+    def run_study(self, folds=3):
+        """With `folds` of None, no setting is touched."""
         self.click("Select variables")
+        if folds:
+            self.expand("other settings")
+            self.type("Folds", folds)
         self.click("Run the search")
         self.sees("in unseen patients")
 

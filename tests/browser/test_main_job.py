@@ -5,7 +5,7 @@ from fsdash import load_model
 
 
 def test_from_sample_to_results_and_a_refit(dashboard, tmp_path):
-    dashboard.run_demo_study()
+    dashboard.run_demo_study(folds=None)
     dashboard.click("See the results")
     dashboard.sees("How often was each variable chosen?")
     assert "Synthetic data" in dashboard.text()

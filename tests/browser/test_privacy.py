@@ -3,16 +3,6 @@ import psutil
 from benchmarks.honesty import planted_frame
 from tests.browser.driver import Dashboard, all_gone, free_port, serve, wait_until
 
-QUICK_FOLDS = 3
-
-
-def run_quick_study(dashboard):
-    dashboard.click("Select variables")
-    dashboard.expand("other settings")
-    dashboard.type("Folds", QUICK_FOLDS)
-    dashboard.click("Run the search")
-    dashboard.sees("in unseen patients")
-
 
 def test_markup_stays_text_and_another_browser_sees_nothing(
     browser, shared_server, dashboard, tmp_path
@@ -30,7 +20,7 @@ def test_markup_stays_text_and_another_browser_sees_nothing(
     )
     dashboard.upload(tmp_path / "secret.csv")
     dashboard.choose("Outcome", names["y"])
-    run_quick_study(dashboard)
+    dashboard.run_study()
     for page in ("Results", "Patient"):
         dashboard.go(page)
         shown = dashboard.text().replace("\u2060", "")
@@ -62,8 +52,7 @@ def test_personal_work_needs_the_token_and_survives_a_kill(browser, tmp_path):
             assert outsider.request.get(f"http://127.0.0.1:{server.port}/{path}").status == 403
         owner = Dashboard(browser, server.url)
         assert "token" not in owner.page.url
-        owner.click("Suspected PE")
-        run_quick_study(owner)
+        owner.run_demo_study()
         owner.expand("other settings")
         owner.type("Panels to try in each search", 900_000)
         owner.click("Run the search")
