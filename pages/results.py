@@ -1,6 +1,6 @@
 import streamlit as st
 
-from fsdash.ui import running, select_results, session
+from fsdash.ui import running, session
 from fsdash.ui.parts import next_step, nothing_yet
 
 st.title("Results")
@@ -10,6 +10,9 @@ if study is None:
     if busy:
         nothing_yet("The results will appear here when the search ends.", "search", "Watch it")
     nothing_yet("There are no results yet. Run a search first.", "search", "Go to Select")
+
+# Imported here so that an empty page does not wait for scikit-learn and plotly.
+from fsdash.ui import select_results  # noqa: E402
 
 result = running.shown_result(study)
 select_results.answer(result)

@@ -14,6 +14,7 @@ from fsdash.ui.session import open_cohort, result_of, workspace
 from fsdash.ui.text import plain
 
 REDRAW_SECONDS = 0.6
+LONGEST_PAUSE = 3.0
 
 LiveView = Callable[[Study, Snapshot], None]
 
@@ -54,7 +55,9 @@ def follow(analysis: str, live_view: LiveView | None = None) -> bool:
     status = JOBS.status(study)
     if status.active:
         provenance(study.request.cohort, study.settings)
-        _live(study, live_view)
+        # The more visitors are watching, the less often each one's page is redrawn.
+        pause = min(REDRAW_SECONDS * max(1, len(JOBS.busy_workspaces())), LONGEST_PAUSE)
+        st.fragment(_live, run_every=pause)(study, live_view)
     elif status.state == "stopped":
         st.warning(f"The last run did not finish. {plain(status.reason)} Earlier results are kept.")
     return status.active
@@ -75,7 +78,6 @@ def is_of_open_cohort(study: Study) -> bool:
     return (cohort.card, kept.source) == (study.request.cohort, study.request.source)
 
 
-@st.fragment(run_every=REDRAW_SECONDS)
 def _live(study: Study, live_view: LiveView | None) -> None:
     status = JOBS.status(study)
     if not status.active:
@@ -85,7 +87,7 @@ def _live(study: Study, live_view: LiveView | None) -> None:
     bar, button = st.columns([5, 1], vertical_alignment="bottom")
     bar.progress(snapshot.done, waiting if status.state == "queued" else _time_left(snapshot))
     button.button("Cancel", on_click=JOBS.cancel, args=(study,), width="stretch")
-    if live_view:
+    if live_view and status.state == "running":
         live_view(study, snapshot)
 
 
