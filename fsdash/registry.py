@@ -15,6 +15,10 @@ class Entry:
     label: str
     summary: str = ""
 
+    @property
+    def module(self) -> str:
+        return self.target.partition(":")[0]
+
     def load(self) -> Any:
         return resolve_name(self.target)
 

@@ -2,9 +2,11 @@
 
 import json
 
+from fsdash import Runner
 from fsdash.cli import main
 from fsdash.cohort.samples import SAMPLES
 from fsdash.paths import APP_ROOT
+from fsdash.studies import pool
 
 DEMO_FILE = APP_ROOT / "sample_data" / SAMPLES["suspected-pe"].file
 
@@ -21,3 +23,9 @@ def command_error(capsys, *arguments):
     printed = capsys.readouterr()
     assert not printed.out
     return printed.err
+
+
+def two_processes():
+    """With the second one ready. Otherwise a short study is over before that has started."""
+    pool.load(pool.pools(1)[0], "fsdash.studies.importance.run").result()
+    return Runner(2)

@@ -147,15 +147,6 @@ def test_an_empty_grid_is_refused():
         CompareSettings(optimizers=())
 
 
-def test_a_large_array_is_mapped_by_the_workers_not_copied_to_them():
-    def where(values, report):
-        return getattr(values, "filename", None)
-
-    values = np.zeros(200_000)
-    _, *files = Runner(2).run([Task(str(n), where, (values,)) for n in range(4)])
-    assert len(set(files)) == 1 and None not in files
-
-
 def test_two_dask_workers_give_identical_results(grid):
     distributed = pytest.importorskip("distributed")
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}

@@ -21,7 +21,7 @@ from fsdash.studies.importance.run import run_importance
 from fsdash.studies.importance.settings import ImportanceSettings
 from fsdash.studies.importance.verdict import verdict
 from fsdash.studies.study import STUDY_FORMAT
-from tests.support import command_error, command_json
+from tests.support import command_error, command_json, two_processes
 
 ONE = Runner(1)
 TEST_ONLY = ImportanceSettings(("conditional",))
@@ -177,5 +177,8 @@ def test_the_command_keeps_its_keys_under_every_method(frame, tmp_path, capsys):
 
 
 def test_the_number_of_workers_changes_nothing(frame):
-    one, two = (run_importance(frame_cohort(frame), TEST_ONLY, Runner(jobs)) for jobs in (1, 2))
+    one, two = (
+        run_importance(frame_cohort(frame), TEST_ONLY, each)
+        for each in (Runner(1), two_processes())
+    )
     np.testing.assert_array_equal(one.of().test.p, two.of().test.p)

@@ -15,12 +15,13 @@ from fsdash.studies.runner import Progress
 from fsdash.studies.select.run import _fold_task
 from fsdash.studies.select.verdict import verdict
 from sample_data import generate
+from tests.support import two_processes
 
 QUICK = SelectSettings(SearchSettings(evaluations=120), folds=3)
 
 
 def study(cohort, settings=QUICK, jobs=1):
-    return run_select(cohort, settings, Runner(jobs))
+    return run_select(cohort, settings, Runner(1) if jobs == 1 else two_processes())
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,16 @@
 import numpy as np
 import pytest
 from scipy.special import expit
+from sklearn.ensemble import RandomForestRegressor
 from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.honesty import planted_frame
+from fsdash.cohort.encoding import Encoder
 from fsdash.learners import make_learner
 from fsdash.learners.cart import pruning_rows
 from fsdash.learners.trees import SMALLEST_LEAF, mean_risk
-from fsdash.validation.folds import InnerFolds
+from fsdash.validation.baselines import fit_baselines
+from fsdash.validation.folds import InnerFolds, derived_seed
 from fsdash.validation.ranking import auc
 
 
@@ -22,7 +25,14 @@ NEW = cohort(5000, seed=1)[0]
 
 def forest_votes(learner, inputs):
     """Each tree's risks by scikit-learn's own walk, and the rows that the tree drew."""
-    for rows, forest in learner.forests(X, Y):
+    sets = learner.row_sets(Y)
+    for place, rows in enumerate(sets):
+        forest = RandomForestRegressor(
+            round(learner.trees / len(sets)),
+            min_samples_leaf=SMALLEST_LEAF,
+            max_features="sqrt",
+            random_state=derived_seed(0, place),
+        ).fit(X[rows], Y[rows])
         for tree, drawn in zip(forest, forest.estimators_samples_, strict=True):
             size = tree.tree_.weighted_n_node_samples[tree.apply(inputs)]
             yield (tree.predict(inputs) * size + Y[rows].mean()) / (size + 1), rows[drawn]
@@ -112,3 +122,12 @@ def test_a_fault_anywhere_in_the_arrays_is_refused_at_once(part, value):
     weights[part][-1] = value
     with pytest.raises(ValueError, match="do not form decision trees"):
         learner.scores(weights, X[:1])
+
+
+def test_the_baseline_forest_is_scikit_learns(demo_cohort):
+    train, test = demo_cohort.take(np.arange(600)), demo_cohort.take(np.arange(600, 758))
+    encoder = Encoder.fit(train.variables, train.values, "standard")
+    peer = RandomForestRegressor(150, min_samples_leaf=3, max_features="sqrt", random_state=7)
+    peer.fit(encoder.apply(train.values).matrix, train.outcome)
+    expected = peer.predict(encoder.apply(test.values).matrix)
+    np.testing.assert_allclose(fit_baselines(train, test, 7)["forest"].predictions, expected)

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 import numpy as np
-from sklearn.ensemble import RandomForestClassifier
 
 from fsdash.arrays import Floats
 from fsdash.cohort.cohort import Cohort
 from fsdash.cohort.encoding import Encoder
+from fsdash.validation.bagging import draw_bags, grow_trees
 from fsdash.validation.folds import assign_folds, case_control_sample, derived_seed
 
 RESAMPLES = 10
@@ -29,8 +29,9 @@ def gini_shares(
         size = min(2 * np.bincount(cohort.outcome[rows]).min(), MOST_ROWS)
         rows = rows[case_control_sample(cohort.outcome[rows], size, own_seed)]
         leaf = int(np.clip(len(rows) // 20, 1, SMALLEST_LEAF))
-        forest = RandomForestClassifier(TREES, min_samples_leaf=leaf, random_state=own_seed)
-        forest.fit(design.matrix[rows], cohort.outcome[rows])
-        shares.append(np.bincount(design.owners, forest.feature_importances_))
+        bags = draw_bags(rows, TREES, MOST_ROWS, own_seed)
+        trees = grow_trees(design.matrix, cohort.outcome, bags, leaf)
+        by_column = sum(tree.compute_feature_importances() for tree in trees)
+        shares.append(np.bincount(design.owners, by_column / (np.sum(by_column) or 1)))
         report((number + 1) / RESAMPLES)
     return np.array(shares)

@@ -1,12 +1,8 @@
 """Random forests (Breiman 2001), on all the rows or on balanced sets of them."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from scipy.special import logit
-from sklearn import config_context
 from sklearn.base import clone
-from sklearn.ensemble import RandomForestRegressor
 
 from fsdash.arrays import Floats, Indices, Mask
 from fsdash.learners.base import Learner, SubsetScorer, Weights, one_by_one
@@ -18,6 +14,7 @@ from fsdash.learners.trees import (
     node_risks,
     tree_arrays,
 )
+from fsdash.validation.bagging import Bag, draw_bags, grow_trees
 from fsdash.validation.folds import InnerFolds, derived_seed
 
 SEARCH_TREES = 32
@@ -38,10 +35,9 @@ class Forest(Learner):
         return [np.arange(len(outcome))]
 
     def train(self, inputs: Floats, outcome: Indices) -> Weights:
-        trees, shares = [], []
-        for rows, forest in self.forests(inputs, outcome):
-            shares.append(outcome[rows].mean())
-            trees += [tree_arrays(t.tree_, node_risks(t.tree_, shares[-1])) for t in forest]
+        bags, shares = self.bags(outcome)
+        grown = grow_trees(inputs, outcome, bags, SMALLEST_LEAF, DEEPEST)
+        trees = [tree_arrays(t, node_risks(t, s)) for t, s in zip(grown, shares, strict=True)]
         return join_trees(trees) | {"offset": np.array(_correction(outcome, shares))}
 
     @staticmethod
@@ -53,44 +49,28 @@ class Forest(Learner):
         small = clone(self).set_params(trees=min(self.trees, SEARCH_TREES))
         if folds.patients_repeat:  # a tree that left out one row may have drawn the patient's next
             return Learner.subset_scorer(small, inputs, outcome, folds)
-        single, target = inputs.astype(np.float32), outcome.astype(float)
-        bags, shares = [], []
-        # The draws and the seeds do not depend on the columns, so any forest shows them.
-        for rows, forest in small.forests(single[:, :1], outcome):
-            shares.append(outcome[rows].mean())
-            for tree, drawn in zip(forest, forest.estimators_samples_, strict=True):
-                draws = np.bincount(drawn, minlength=len(rows)).astype(float)
-                unseen = np.setdiff1d(np.arange(len(outcome)), rows[drawn])
-                bags.append((tree, tree.random_state, rows, draws, unseen, shares[-1]))
-        votes = np.bincount(np.concatenate([bag[4] for bag in bags]), minlength=len(outcome))
-        rng = np.random.RandomState()
+        single, (bags, shares) = inputs.astype(np.float32), small.bags(outcome)
+        left_out = [np.setdiff1d(np.arange(len(outcome)), bag.rows) for bag in bags]
+        votes = np.bincount(np.concatenate(left_out), minlength=len(outcome))
 
-        @config_context(skip_parameter_validation=True)
         def score(columns: Mask) -> Floats:
             chosen, total = single[:, columns], np.where(votes, 0, np.mean(shares))
-            for grower, seed, rows, draws, unseen, share in bags:
-                rng.seed(seed)  # far quicker than making a new generator
-                grower.random_state = rng
-                tree = grower.fit(chosen[rows], target[rows], draws, check_input=False).tree_
+            grown = grow_trees(chosen, outcome, bags, SMALLEST_LEAF, DEEPEST)
+            for tree, share, unseen in zip(grown, shares, left_out, strict=True):
                 total[unseen] += node_risks(tree, share)[tree.apply(chosen[unseen])]
             return logit(total / np.maximum(votes, 1)) + _correction(outcome, shares)
 
         return one_by_one(score)
 
-    def forests(
-        self, inputs: Floats, outcome: Indices
-    ) -> Iterator[tuple[Indices, RandomForestRegressor]]:
-        sets = self.row_sets(outcome)
+    def bags(self, outcome: Indices) -> tuple[list[Bag], list[float]]:
+        """Each tree's bag, and the share of events in the set that it was drawn from."""
+        sets, shares = self.row_sets(outcome), []
+        bags: list[Bag] = []
+        trees = round(self.trees / len(sets))
         for place, rows in enumerate(sets):
-            forest = RandomForestRegressor(
-                round(self.trees / len(sets)),
-                max_depth=DEEPEST,
-                min_samples_leaf=SMALLEST_LEAF,
-                max_features="sqrt",
-                max_samples=min(len(rows), MOST_ROWS_A_TREE),
-                random_state=derived_seed(self.random_state, place),
-            )
-            yield rows, forest.fit(inputs[rows], outcome[rows])
+            bags += draw_bags(rows, trees, MOST_ROWS_A_TREE, derived_seed(self.random_state, place))
+            shares += [float(outcome[rows].mean())] * trees
+        return bags, shares
 
 
 class BalancedForest(Forest):

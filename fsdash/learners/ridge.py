@@ -2,13 +2,14 @@
 
 import numpy as np
 from scipy.linalg import get_blas_funcs, get_lapack_funcs
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from fsdash.arrays import Floats
 from fsdash.validation.folds import InnerFolds
 
 MOST_NEWTON_STEPS = 50
 LONGEST_NEWTON_STEP = 2.0
+BLOCK_ROWS = 2048
 
 
 def fit_ridge(features: Floats, target: Floats, penalty: float) -> tuple[Floats, Floats]:
@@ -23,18 +24,28 @@ def fit_ridge(features: Floats, target: Floats, penalty: float) -> tuple[Floats,
 def fit_logistic_ridge(features: Floats, outcome: Floats, penalty: float) -> tuple[Floats, Floats]:
     """As `fit_ridge`, for log-odds. Bare Newton steps, since a study makes hundreds of fits."""
     means = features.mean(axis=1)
-    terms = np.vstack([features - means[:, None], np.ones(len(outcome))])
+    features -= means[:, None]
+    terms = np.vstack([features, np.ones(len(outcome))])
+    single = terms.astype(np.float32)
     penalties = np.append(np.full(len(features), penalty), 1e-9)
-    fitted = np.zeros(len(terms))
+    fitted = np.append(np.zeros(len(features)), logit((outcome.sum() + 0.5) / (len(outcome) + 1)))
     for _ in range(MOST_NEWTON_STEPS):
         risk = expit(fitted @ terms)
-        weighted = terms * np.sqrt(risk * (1 - risk))
-        hessian = weighted @ weighted.T + np.diag(penalties)
+        hessian = _weighted_gram(single, risk * (1 - risk)) + np.diag(penalties)
         step = np.linalg.solve(hessian, terms @ (outcome - risk) - penalties * fitted)
         fitted += step / max(1.0, np.abs(step).max() / LONGEST_NEWTON_STEP)
         if np.abs(step).max() < 1e-3:
             break
     return fitted[:-1], np.array(fitted[-1] - means @ fitted[:-1])
+
+
+def _weighted_gram(single: Floats, weights: Floats) -> Floats:
+    """Single precision will do: a Hessian only aims a step, and the gradient fixes the answer."""
+    roots, gram = np.sqrt(weights).astype(np.float32), np.zeros((len(single), len(single)))
+    for start in range(0, len(weights), BLOCK_ROWS):
+        block = single[:, start : start + BLOCK_ROWS] * roots[start : start + BLOCK_ROWS]
+        gram += block @ block.T
+    return gram
 
 
 def held_out_ridge(features: Floats, target: Floats, penalty: float, folds: InnerFolds) -> Floats:

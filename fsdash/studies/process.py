@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 
 import fsdash
+from fsdash.studies.pool import ONE_THREAD
 
 # A worker that has no room even for its note says why it stopped by this exit code.
 DISK_FULL_EXIT = 3
@@ -25,14 +26,15 @@ class WorkerProcess:
         settings = {
             "PYTHONPATH": os.pathsep.join(filter(None, paths)),
             "PYTHONWARNINGS": "ignore:resource_tracker",
-            "OPENBLAS_NUM_THREADS": "1",
         }
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "fsdash.studies.worker", str(cores)],
             stdin=subprocess.PIPE,
             bufsize=0,
-            env=os.environ | settings,
-            start_new_session=True,  # Ctrl-C is for the server, which then ends its workers
+            env=os.environ | ONE_THREAD | settings,
+            # Ctrl-C is for the server, which then ends its workers. A new session would do that
+            # too, but Linux shares the cores equally between sessions, whatever their priority.
+            process_group=0,
         )
         self._leader = psutil.Process(self._process.pid)
         self._family = {self._leader}

@@ -1,15 +1,19 @@
 """Runs an analysis's tasks, and carries their progress out."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, Future, wait
+from contextlib import suppress
 from dataclasses import dataclass, field
-from importlib import import_module
 from pathlib import Path
+from threading import Thread
 from typing import Any, Protocol
 
 import joblib
 from threadpoolctl import threadpool_limits
 
 from fsdash.settings import check_ranges
+from fsdash.studies import pool
 
 
 class Progress:
@@ -35,9 +39,12 @@ class Task:
     arguments: Sequence[Any]
 
 
+Waiting = deque[tuple[Task, Future[Any]]]
+
+
 @dataclass(frozen=True)
 class Runner:
-    """`jobs` is the number of worker processes; -1 means one a core.
+    """`jobs` is the number of processes, this one included; -1 means one a core.
 
     `parts` is a folder that outlives an interrupted run, for the finished parts of a long one.
     """
@@ -49,34 +56,51 @@ class Runner:
     def __post_init__(self) -> None:
         check_ranges(self, {"jobs": (-1, 1024)})
 
-    def warm(self, modules: list[str]) -> None:
-        """Start the worker processes, and have them import these. joblib then reuses them."""
-        jobs = joblib.effective_n_jobs(self.jobs or 1)
-        joblib.Parallel(jobs, batch_size=1)(joblib.delayed(_load)(modules) for _ in range(jobs))
+    @property
+    def processes(self) -> int:
+        return joblib.cpu_count() if self.jobs == -1 else max(1, self.jobs)
+
+    def warm(self, module: str) -> None:
+        """Has the other processes start, and import this, while the caller does the same."""
+        for each in pool.pools(self.processes - 1):
+            pool.load(each, module)
 
     def run(self, tasks: Sequence[Task]) -> list[Any]:
         """Results in the tasks' order."""
         return list(self.stream(tasks))
 
     def stream(self, tasks: Sequence[Task]) -> Iterator[Any]:
-        """The first task runs here while the workers start, so that progress shows at once.
+        """This process works too, so that a short study need not wait for others to start."""
+        results: list[Future[Any]] = [Future() for _ in tasks]
+        waiting = deque(zip(tasks, results, strict=True))
+        claims = _claims(waiting)
+        try:
+            for other in pool.pools(max(0, min(self.processes, len(tasks)) - 1)):
+                ready = pool.load(other, tasks[-1].function.__module__)
+                Thread(target=self._feed, args=(other, ready, waiting), daemon=True).start()
+            for result in results:
+                while not result.done() and (claimed := next(claims, None)):
+                    claimed[1].set_result(run_task(claimed[0], self.progress))
+                yield result.result()
+        except BaseException:
+            waiting.clear()
+            pool.end_pools()
+            raise
 
-        joblib writes each array over 1 MB once, and all tasks that take it map that copy.
-        """
-        if not tasks:
-            return
-        first, *rest = tasks
-        jobs = max(1, min(joblib.effective_n_jobs(self.jobs or 1), len(rest)))
-        others = joblib.Parallel(jobs, return_as="generator", batch_size=1)(
-            joblib.delayed(run_task)(task, self.progress) for task in rest
-        )
-        yield run_task(first, self.progress)
-        yield from others
+    def _feed(self, other: Executor, ready: Future[None], waiting: Waiting) -> None:
+        wait([ready])
+        for task, result in _claims(waiting):
+            try:
+                result.set_result(other.submit(run_task, task, self.progress).result())
+            except BaseException as error:
+                result.set_exception(error)
+                return
 
 
-def _load(modules: list[str]) -> None:
-    for module in modules:
-        import_module(module)
+def _claims(waiting: Waiting) -> Iterator[tuple[Task, Future[Any]]]:
+    with suppress(IndexError):
+        while True:
+            yield waiting.popleft()
 
 
 def run_task(task: Task, progress: Progress) -> Any:

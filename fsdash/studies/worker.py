@@ -12,12 +12,11 @@ import psutil
 from fsdash.cohort.cohort import make_cohort
 from fsdash.errors import DISK_FULL, InputError, explain, log_text
 from fsdash.studies import ANALYSES
+from fsdash.studies.pool import collect_less_often
 from fsdash.studies.process import DISK_FULL_EXIT
 from fsdash.studies.runner import Runner
 from fsdash.studies.study import Study
 from fsdash.studies.workspace import Workspace
-
-PRELOADED = "fsdash.studies.select.run"
 
 
 def run_study(workspace: Workspace, study: Study, jobs: int) -> None:
@@ -47,9 +46,10 @@ def _leave() -> None:
 
 
 def main() -> None:
-    jobs = int(sys.argv[1])
-    import_module(PRELOADED)
-    threading.Thread(target=Runner(jobs).warm, args=([PRELOADED],), daemon=True).start()
+    jobs, preloaded = int(sys.argv[1]), ANALYSES["select"].module
+    collect_less_often()
+    Runner(jobs).warm(preloaded)
+    import_module(preloaded)
     if line := sys.stdin.readline():
         job = json.loads(line)
         threading.Thread(target=_leave_with_the_server, daemon=True).start()

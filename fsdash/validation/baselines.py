@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.ensemble import RandomForestClassifier
+from sklearn import config_context
 from sklearn.linear_model import LogisticRegression
 
 from fsdash.arrays import Floats, Indices
 from fsdash.cohort.cohort import Cohort
 from fsdash.cohort.encoding import Design, Encoder
+from fsdash.validation.bagging import draw_bags, grow_trees
 from fsdash.validation.folds import InnerFolds, case_control_sample
 from fsdash.validation.ranking import auc
 
@@ -39,6 +40,7 @@ def fit_baselines(train: Cohort, test: Cohort, seed: int) -> dict[str, BaselineF
     return baselines
 
 
+@config_context(assume_finite=True, skip_parameter_validation=True)
 def _lasso(
     design: Design, outcome: Indices, patients: Indices, unseen: Floats, seed: int
 ) -> BaselineFold:
@@ -55,7 +57,8 @@ def _lasso(
     def loss(C: float) -> float:
         odds = np.empty(len(sample))
         for train, test in folds:
-            odds[test] = fit(sample[train], C).decision_function(design.matrix[sample[test]])
+            fitted = fit(sample[train], C)
+            odds[test] = design.matrix[sample[test]] @ fitted.coef_[0] + fitted.intercept_
         return float(np.logaddexp(0, odds).sum() - outcome[sample] @ odds)
 
     centred = outcome[sample] - outcome[sample].mean()
@@ -76,11 +79,8 @@ def _lowest_along(path: Floats, loss: Callable[[float], float]) -> float:
 
 
 def _forest(design: Design, outcome: Indices, unseen: Floats, seed: int) -> BaselineFold:
-    forest = RandomForestClassifier(
-        FOREST_TREES,
-        min_samples_leaf=int(np.clip(len(outcome) // 1000, 3, 10)),
-        max_samples=min(len(outcome), FOREST_ROWS_A_TREE),
-        random_state=seed,
-    )
-    risks = forest.fit(design.matrix, outcome).predict_proba(unseen)[:, 1]
+    bags = draw_bags(np.arange(len(outcome)), FOREST_TREES, FOREST_ROWS_A_TREE, seed)
+    trees = grow_trees(design.matrix, outcome, bags, int(np.clip(len(outcome) // 1000, 3, 10)))
+    single = np.ascontiguousarray(unseen, np.float32)
+    risks = np.mean([tree.predict(single).ravel() for tree in trees], axis=0)
     return BaselineFold(risks, design.variables)
