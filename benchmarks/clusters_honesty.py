@@ -13,7 +13,7 @@ from benchmarks.planted_groups import GROUPS, overlap, planted_group
 from benchmarks.table import heading, row
 from fsdash.arrays import Mask
 from fsdash.cohort.cohort import Cohort, make_cohort
-from fsdash.cohort.reading import read_table
+from fsdash.cohort.reading.files import read_table
 from fsdash.studies.clusters.run import run_clusters
 from fsdash.studies.clusters.settings import ClustersSettings
 from fsdash.studies.clusters.verdict import verdict

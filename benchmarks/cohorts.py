@@ -13,7 +13,7 @@ from typing import Any
 import pandas as pd
 
 from fsdash.cohort.cohort import Cohort, CohortChoices, make_cohort
-from fsdash.cohort.reading import parse_table, table_from_frame
+from fsdash.cohort.reading.files import parse_table, table_from_frame
 from fsdash.cohort.samples import SAMPLES
 from fsdash.cohort.table import Table
 

@@ -16,7 +16,7 @@ from benchmarks.table import heading, row
 
 SHAPES = ((50_000, 20), (500_000, 20), (200, 5_000))
 READERS = {
-    "fsdash": "from fsdash.cohort.reading import read_table as read",
+    "fsdash": "from fsdash.cohort.reading.files import read_table as read",
     "pandas": "from pandas import read_csv as read",
 }
 # A process of its own, so that the peak memory is this reading's.

@@ -6,6 +6,7 @@ Run `python -m benchmarks.scoring`, or name parts: `refusals`, `intervals`, `spe
 import sys
 import time
 from collections.abc import Callable
+from importlib import import_module
 from typing import TypeVar
 
 import numpy as np
@@ -16,9 +17,9 @@ from benchmarks.cohorts import frame_cohort, real_cohorts
 from benchmarks.table import heading, row
 from fsdash.arrays import Floats
 from fsdash.cohort.cohort import Cohort
-from fsdash.cohort.reading import parse_table
+from fsdash.cohort.reading.files import parse_table
 from fsdash.cohort.samples import SAMPLES
-from fsdash.importance.one_patient import explain, leeway, load_libraries, reference_patients
+from fsdash.importance.one_patient import explain, leeway, reference_patients
 from fsdash.risk.external import validate_model
 from fsdash.risk.file import load_model
 from fsdash.risk.fitting import search_and_fit
@@ -108,7 +109,7 @@ def _simulated(rng: np.random.Generator, rows: int, signal: float) -> tuple[pd.D
 
 def speed() -> None:
     heading("Step", "CPU seconds")
-    _timed("Load the libraries, while the user types", load_libraries)
+    _timed("Load shap, which the server does unasked", lambda: import_module("shap"))
     model, sample = load_model(demo_file("suspected-pe")), SAMPLES["suspected-pe"]
     header, *lines = sample.data().decode().splitlines()
     body = (f"P{number},{lines[number % len(lines)]}" for number in range(BATCH_ROWS))

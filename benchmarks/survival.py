@@ -17,7 +17,8 @@ from fsdash.cohort.encoding import Encoder
 from fsdash.risk.fitting import search_and_fit
 from fsdash.selection.settings import SearchSettings
 from fsdash.studies.runner import Runner
-from fsdash.studies.survival.run import run_survival, survival_folds
+from fsdash.studies.survival.checks import survival_folds
+from fsdash.studies.survival.run import run_survival
 from fsdash.studies.survival.scores import measure_scores
 from fsdash.studies.survival.settings import SurvivalSettings
 from fsdash.validation.censoring import Fates

@@ -5,11 +5,11 @@ from typing import Any
 
 _MODULES = {
     "errors": "InputError",
-    "cohort.reading": "read_table table_from_frame",
-    "cohort.options": "ReadOptions Correction",
+    "cohort.reading.files": "read_table table_from_frame",
+    "cohort.reading.options": "ReadOptions Correction",
     "cohort.cohort": "CohortChoices make_cohort",
     "cohort.families": "Family",
-    "cohort.audit": "audit",
+    "cohort.audit.checks": "audit",
     "cohort.describe": "table_one",
     "selection.settings": "SearchSettings",
     "selection.selector": "SwarmSelector",

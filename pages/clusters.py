@@ -1,18 +1,16 @@
 import streamlit as st
 
-from fsdash.ui import cluster_search, combinations, imbalance, patient_cluster
-
-SECTIONS = {
-    "Enriched clusters": cluster_search.by_search,
-    "By hand": cluster_search.by_hand,
-    "Place a patient": patient_cluster.show_saved_schemes,
-    "Diagnosis combinations": combinations.show_combinations,
-    "Rare outcomes": imbalance.show_imbalance,
-}
+from fsdash.ui.clusters import combinations, imbalance, placing, search
+from fsdash.ui.parts import open_tab
 
 st.title("Clusters")
-tabs = st.tabs(list(SECTIONS), key="clusters tab", on_change="rerun")
-for tab, section in zip(tabs, SECTIONS.values(), strict=True):
-    if tab.open:
-        with tab:
-            section()
+open_tab(
+    {
+        "Enriched clusters": search.by_search,
+        "By hand": search.by_hand,
+        "Place a patient": placing.show_saved_schemes,
+        "Diagnosis combinations": combinations.show_combinations,
+        "Rare outcomes": imbalance.show_imbalance,
+    },
+    "clusters tab",
+)

@@ -1,13 +1,13 @@
 import streamlit as st
 
 from fsdash.cohort.cohort import make_cohort
-from fsdash.cohort.finding import counted
 from fsdash.ui import session
-from fsdash.ui.cohort_form import choices_form
-from fsdash.ui.cohort_open import file_picker
+from fsdash.ui.cohort.choices import choices_form
+from fsdash.ui.cohort.opening import file_picker
 from fsdash.ui.parts import next_step, problems_shown
-from fsdash.ui.server import JOBS
+from fsdash.ui.server.lifetime import JOBS
 from fsdash.ui.text import plain
+from fsdash.words import counted
 
 st.title("Cohort")
 kept = session.workspace().desk.open_cohort
@@ -20,8 +20,8 @@ if kept is None:
     st.stop()
 
 # Imported here so that the first page does not wait for plotly.
-from fsdash.ui.cohort_answer import answer  # noqa: E402
-from fsdash.ui.cohort_tabs import tabs  # noqa: E402
+from fsdash.ui.cohort.answer import answer  # noqa: E402
+from fsdash.ui.cohort.tabs import tabs  # noqa: E402
 
 # A new key for each file closes the expander once that file is open.
 with st.expander("Open another cohort", key=f"another after {kept.source.digest}"):

@@ -2,17 +2,15 @@ import streamlit as st
 
 from fsdash.studies.compare.settings import CompareSettings
 from fsdash.ui import running, session
-from fsdash.ui.compare_form import compare_form
+from fsdash.ui.compare.form import compare_form
+from fsdash.ui.compare.live import live_compare
+from fsdash.ui.compare.results import comparison, stopped_grid
 from fsdash.ui.parts import problems_shown, provenance
 
 st.title("Compare methods")
 last = session.workspace().current_study("compare")
 finished = session.workspace().finished_study("compare")
 if last or finished:
-    # Imported here so that the form does not wait for scikit-learn and plotly.
-    from fsdash.ui.compare_results import comparison, stopped_grid
-    from fsdash.ui.live_compare import live_compare
-
     if running.follow("compare", live_compare):
         st.stop()
     partly_done = last and not last.finished and stopped_grid(last)

@@ -2,7 +2,8 @@ import streamlit as st
 
 from fsdash.studies.importance.settings import ImportanceSettings
 from fsdash.ui import running, session
-from fsdash.ui.importance_form import importance_form
+from fsdash.ui.importance.form import importance_form
+from fsdash.ui.importance.results import show_importance
 from fsdash.ui.parts import problems_shown, provenance
 
 st.title("Importance")
@@ -12,9 +13,6 @@ if running.follow("importance"):
 study = session.workspace().finished_study("importance")
 shown = study and (session.open_cohort() is None or running.is_of_open_cohort(study))
 if study and shown:
-    # Imported here so that the form does not wait for scikit-learn and plotly.
-    from fsdash.ui.importance_results import show_importance
-
     show_importance(study)
     st.subheader("Test again")
 

@@ -1,10 +1,10 @@
 import streamlit as st
 
-from fsdash.ui import report_form, session
+from fsdash.ui import report, session
 from fsdash.ui.parts import nothing_yet, problems_shown, provenance
 
 st.title("Report")
-studies = report_form.finished_studies()
+studies = report.finished_studies()
 if not studies:
     nothing_yet("A report needs a finished analysis. Run a search first.", "search", "Go to Select")
 
@@ -13,10 +13,10 @@ st.write(
     "figure and table, the TRIPOD+AI items, and the commands that reproduce it. It holds no "
     "patient's row."
 )
-request = report_form.choose_cohort(studies)
+request = report.choose_cohort(studies)
 provenance(request.cohort)
 with problems_shown():
     table = session.table_of(request.source)
-    cohort, alike = report_form.cohort_and_studies(table, request, studies)
-    chosen = report_form.choose_studies(alike)
-    report_form.report_download(table, request.source.options, cohort, chosen)
+    cohort, alike = report.cohort_and_studies(table, request, studies)
+    chosen = report.choose_studies(alike)
+    report.report_download(table, request.source.options, cohort, chosen)

@@ -1,7 +1,11 @@
+from functools import partial
+
 import streamlit as st
 
 from fsdash.ui import running, session
-from fsdash.ui.parts import next_step, nothing_yet
+from fsdash.ui.parts import next_step, nothing_yet, open_tab
+from fsdash.ui.performance import curve_grid
+from fsdash.ui.select import results
 
 st.title("Results")
 busy = running.follow("select")
@@ -11,22 +15,17 @@ if study is None:
         nothing_yet("The results will appear here when the search ends.", "search", "Watch it")
     nothing_yet("There are no results yet. Run a search first.", "search", "Go to Select")
 
-# Imported here so that an empty page does not wait for scikit-learn and plotly.
-from fsdash.ui import select_results  # noqa: E402
-
 result = running.shown_result(study)
-select_results.answer(result)
-select_results.overview(result)
+results.answer(result)
+results.overview(result)
 next_step("patient", "Score a patient")
 
-variables, curves, threshold, baselines = st.tabs(
-    ["Variables", "Curves", "At a threshold", "Baselines and optimism"]
+open_tab(
+    {
+        "Variables": partial(results.variables, study, result),
+        "Curves": partial(curve_grid, result.held_out, *result.predictions),
+        "At a threshold": partial(results.at_threshold, study, result),
+        "Baselines and optimism": partial(results.baselines_and_optimism, result),
+    },
+    "results tab",
 )
-with variables:
-    select_results.variables(study, result)
-with curves:
-    select_results.curves(result)
-with threshold:
-    select_results.at_threshold(study, result)
-with baselines:
-    select_results.baselines_and_optimism(result)

@@ -1,10 +1,11 @@
 import streamlit as st
 
 from fsdash.ui import running, session
-from fsdash.ui.live_search import live_search, tuning_note
 from fsdash.ui.parts import provenance
-from fsdash.ui.search_form import select_form
-from fsdash.ui.search_plan import form_start, show_plan
+from fsdash.ui.select.form import select_form
+from fsdash.ui.select.live import live_search
+from fsdash.ui.select.plan import form_start, show_plan
+from fsdash.ui.select.results import after_search
 
 st.title("Select variables")
 if running.follow("select", live_search):
@@ -17,12 +18,7 @@ if start.carried:
     provenance(cohort.card)
     st.info("The settings below come from Compare. Run the search to make a model with them.")
 elif last and last.finished and running.is_of_open_cohort(last):
-    # Imported here so that the form does not wait for scikit-learn and plotly.
-    from fsdash.ui.select_results import after_search
-
-    result = running.shown_result(last)
-    after_search(result)
-    tuning_note(result.final_search.tuned)
+    after_search(running.shown_result(last))
     st.subheader("Search again")
 else:
     provenance(cohort.card)

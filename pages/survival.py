@@ -1,8 +1,10 @@
 import streamlit as st
 
-from fsdash.ui import running, session, survival_form
-from fsdash.ui.live_search import live_search
+from fsdash.ui import running, session
 from fsdash.ui.parts import nothing_yet, problems_shown, provenance
+from fsdash.ui.select.live import live_search
+from fsdash.ui.survival import form
+from fsdash.ui.survival.results import survival
 
 st.title("Survival")
 if running.follow("survival", live_search):
@@ -15,9 +17,6 @@ kept = session.workspace().desk.open_cohort or nothing_yet(
 )
 study = session.workspace().finished_study("survival")
 if study:
-    # Imported here so that the form does not wait for scikit-learn and plotly.
-    from fsdash.ui.survival_results import survival
-
     provenance(study.request.cohort, study.settings)
     if study.request.source != kept.source:
         st.info("This is from the cohort named above, not from the one now open.")
@@ -30,8 +29,8 @@ else:
 
 last = session.workspace().current_study("survival")
 with problems_shown():
-    if cohort := survival_form.cohort_form(kept, last):
-        settings = survival_form.settings_form(cohort, last)
+    if cohort := form.cohort_form(kept, last):
+        settings = form.settings_form(cohort, last)
         provenance(cohort.card)
         if running.run_button("Run the survival study", "survival", primary=study is None):
             running.start_study("survival", cohort, settings)

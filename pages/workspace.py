@@ -1,10 +1,11 @@
 import streamlit as st
 
 from fsdash.studies.storage import megabytes_in
-from fsdash.ui import kept_work, session
+from fsdash.ui import session
 from fsdash.ui.parts import next_step
-from fsdash.ui.running import duration
 from fsdash.ui.text import plain
+from fsdash.ui.waiting import duration
+from fsdash.ui.workspace import cohorts_section, erase_button, studies_section
 
 st.title("Workspace")
 workspace = session.workspace()
@@ -19,10 +20,10 @@ else:
     )
 
 st.subheader("Studies")
-kept_work.studies_section(workspace)
+studies_section(workspace)
 st.subheader("Cohorts")
-kept_work.cohorts_section(workspace)
+cohorts_section(workspace)
 st.divider()
 with st.container(horizontal=True):
     next_step("models", "Your models", primary=False)
-    kept_work.erase_button(workspace)
+    erase_button(workspace)

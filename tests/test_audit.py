@@ -4,8 +4,8 @@ import pytest
 
 from benchmarks.cohorts import PUBLIC
 from fsdash import CohortChoices, InputError, make_cohort, read_table, table_from_frame
-from fsdash.cohort.audit import audit, warning_lines
-from fsdash.cohort.sample_size import minimum_patients
+from fsdash.cohort.audit.checks import audit, warning_lines
+from fsdash.cohort.audit.sample_size import minimum_patients
 
 ROWS = 300
 RNG = np.random.default_rng(0)

@@ -13,7 +13,7 @@ from benchmarks.honesty import planted_frame
 from benchmarks.planted_groups import overlap, planted_group
 from fsdash import Runner, SelectSettings, run_select
 from fsdash.cohort.families import Family
-from fsdash.cohort.reading import table_from_frame
+from fsdash.cohort.reading.files import table_from_frame
 from fsdash.commands import clusters as command
 from fsdash.errors import InputError
 from fsdash.report.clusters import sections

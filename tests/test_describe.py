@@ -8,7 +8,7 @@ from scipy import stats
 from benchmarks.cohorts import frame_cohort
 from fsdash import CohortChoices, make_cohort, table_from_frame
 from fsdash.cohort.describe import table_one
-from fsdash.cohort.options import Correction, ReadOptions
+from fsdash.cohort.reading.options import Correction, ReadOptions
 from fsdash.commands.reading import add_reading_arguments, read_options, reading_flags
 from fsdash.report.cohort import sections
 from tests.support import DEMO_FILE, command_error, command_json

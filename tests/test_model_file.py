@@ -18,7 +18,8 @@ from scipy.spatial import KDTree
 from benchmarks.cohorts import frame_cohort
 from benchmarks.honesty import planted_frame
 from fsdash import InputError, load_model, read_table, save_model, score_patient, score_table
-from fsdash.cohort.reading import ReadOptions, parse_table
+from fsdash.cohort.reading.files import parse_table
+from fsdash.cohort.reading.options import ReadOptions
 from fsdash.cohort.samples import SAMPLES
 from fsdash.learners import CLASSIFIERS
 from fsdash.risk.file import MODEL_FORMAT, model_bytes, parse_model
@@ -128,7 +129,8 @@ def test_every_classifier_round_trips_and_exports_no_patient(demo_result, classi
     cohort = frame_cohort(planted_frame(60, 3))
     search = SearchSettings(preset, classifier=classifier)
     fitted = fit_panel(cohort, np.ones(3, bool), search, seed=0)
-    model = RiskModel.of(cohort, fitted.function, replace(demo_result.model.card, search=search))
+    card = replace(demo_result.model.card, search=search)
+    model = RiskModel.of(cohort, fitted.function, card, demo_result.held_out, demo_result.risks)
     data = model_bytes(model, with_patient_data=True)
     risks = parse_model(data, "upload").function.risk(cohort.values)
     assert risks.tolist() == fitted.function.risk(cohort.values).tolist()

@@ -6,9 +6,9 @@ import openpyxl
 import pytest
 
 from fsdash import InputError
-from fsdash.cohort import delimited, limits
-from fsdash.cohort.options import Correction, ReadOptions
-from fsdash.cohort.reading import parse_table, read_table
+from fsdash.cohort.reading import delimited, limits
+from fsdash.cohort.reading.files import parse_table, read_table
+from fsdash.cohort.reading.options import Correction, ReadOptions
 
 CLEAN = "age,weight,smoker\n61,70.5,yes\n45,81.25,no\n52,66,yes\n58,90,no\n"
 

@@ -8,7 +8,7 @@ import numpy as np
 import openpyxl
 import pytest
 
-from fsdash.cohort.reading import parse_table
+from fsdash.cohort.reading.files import parse_table
 
 MISSING = ["", "?", "NA", "n/a", "-", "#N/A", "#DIV/0!", "NULL"]
 FLAGS = [("no", "yes"), ("N", "Y"), ("F", "T"), ("0", "1"), ("0.0", "1.0"), ("False", "TRUE")]

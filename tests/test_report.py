@@ -18,7 +18,8 @@ from fsdash import InputError, Runner, SearchSettings, SelectSettings, run_selec
 from fsdash.cli import main
 from fsdash.cohort.cohort import CohortChoices, make_cohort
 from fsdash.cohort.families import Family
-from fsdash.cohort.reading import ReadOptions, parse_table, read_table
+from fsdash.cohort.reading.files import parse_table, read_table
+from fsdash.cohort.reading.options import ReadOptions
 from fsdash.learners import CLASSIFIERS
 from fsdash.report.checklist import FOR_THE_AUTHOR
 from fsdash.report.command import command_line
@@ -181,3 +182,8 @@ def test_a_study_of_other_choices_is_refused(study):
     other = make_cohort(table, replace(CHOICES, exclude=("x3",)))
     with pytest.raises(InputError, match="other choices"):
         study_report(table, OPTIONS, other, {"select": result})
+
+
+def test_the_answer_comes_before_the_contents(report):
+    top = report.partition("<nav>")[0]
+    assert "in unseen patients: AUC" in top and "The panel is: " in top

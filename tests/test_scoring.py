@@ -15,10 +15,12 @@ from fsdash import InputError, save_model, score_patient, score_table
 from fsdash.cohort.cohort import CohortChoices, make_cohort
 from fsdash.cohort.families import Family
 from fsdash.cohort.outcome import Event
-from fsdash.cohort.reading import ReadOptions, parse_table, table_from_frame
+from fsdash.cohort.reading.files import parse_table, table_from_frame
+from fsdash.cohort.reading.options import ReadOptions
 from fsdash.importance.one_patient import explain, leeway
 from fsdash.risk.card import cautions
-from fsdash.risk.external import DIFFERENCE, validate_model, validation_verdict
+from fsdash.risk.differences import DIFFERENCE
+from fsdash.risk.external import validate_model, validation_verdict
 from fsdash.risk.inputs import ModelInput
 from fsdash.risk.reliability import Reliability
 from fsdash.risk.values import check_patient, check_table
@@ -161,7 +163,7 @@ def test_external_validation_agrees_with_scikit_learn(capsys, model, frame, tmp_
 
 def test_the_training_file_is_no_validation(model):
     found = validate_model(model, parse_table(DEMO_FILE.read_bytes(), "copy.csv"), "PE")
-    assert "no validation" in validation_verdict(found)[0]
+    assert "no validation" in validation_verdict(found).headline
     assert not found.differences[DIFFERENCE].any()
 
 

@@ -9,6 +9,8 @@ from benchmarks.cohorts import frame_cohort, sample_cohort
 from benchmarks.honesty import planted_frame
 from fsdash import Runner, SearchSettings, SelectSettings, run_select
 from fsdash.cohort.samples import SAMPLES
+from fsdash.risk.card import cautions
+from fsdash.risk.file import model_bytes, parse_model
 from fsdash.risk.fitting import search_and_fit
 from fsdash.selection.settings import PRESETS
 from fsdash.studies.runner import Progress
@@ -135,3 +137,17 @@ def test_repeats_predict_everyone_and_report_every_task():
     result = run_select(cohort, replace(QUICK, repeats=2), Runner(1, heard))
     assert result.risks.shape == (2, 60)
     assert len(heard.finished) == 7
+
+
+@pytest.mark.parametrize(("leak", "noise"), [("days to discharge", 0.6), ("marker", 0.1)])
+def test_a_panel_with_a_suspected_leak_says_so_wherever_its_model_goes(leak, noise):
+    frame = planted_frame(300, 4)
+    frame[leak] = frame.y + noise * frame.pop("x3")
+    result = study(frame_cohort(frame))
+    said = verdict(result)
+    assert f"'{leak}' may give the outcome away" in said.headline and not said.useful
+    assert leak in cautions(parse_model(model_bytes(result.model), "exported"))[0]
+
+
+def test_an_honest_panel_has_no_suspects(demo_result):
+    assert demo_result.model.suspects == () and verdict(demo_result).useful

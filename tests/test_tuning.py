@@ -11,6 +11,7 @@ from benchmarks.cohorts import frame_cohort
 from benchmarks.honesty import planted_frame
 from fsdash.archive import Format
 from fsdash.commands import select
+from fsdash.commands.search import search_settings
 from fsdash.learners import CLASSIFIERS
 from fsdash.risk.fitting import fit_panel, search_and_fit
 from fsdash.risk.function import RiskFunction
@@ -97,7 +98,7 @@ def test_slow_classifiers_get_a_smaller_budget_and_a_longer_estimate():
 
 def test_the_form_loads_without_scikit_learn():
     code = (
-        "import sys, fsdash.ui.search_plan, fsdash.ui.live_search; exit('sklearn' in sys.modules)"
+        "import sys, fsdash.ui.select.plan, fsdash.ui.select.live; exit('sklearn' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
 
@@ -110,10 +111,7 @@ def test_flags_reproduce_the_settings(search):
     parser, settings = argparse.ArgumentParser(), SelectSettings(search, 4, 2, 7)
     select.add_arguments(parser)
     args = parser.parse_args(["file", "--outcome", "y", *select.flags(settings)])
-    assert (
-        SelectSettings(select.search_settings(args), args.folds, args.repeats, args.seed)
-        == settings
-    )
+    assert SelectSettings(search_settings(args), args.folds, args.repeats, args.seed) == settings
 
 
 def test_the_command_tunes_and_writes_a_report(capsys, tmp_path):

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from fsdash.arrays import Floats
 from fsdash.charts.style import BLUE, MOST_BARS, REFERENCE_LINE, figure, row_figure
-from fsdash.risk.external import DIFFERENCE
+from fsdash.risk.differences import DIFFERENCE
 
 NOTABLE_DIFFERENCE = 0.2
 

@@ -4,15 +4,29 @@ import numpy as np
 import plotly.graph_objects as go
 
 from fsdash.charts import style
-from fsdash.charts.style import GREY, REFERENCE_LINE, figure, row_figure, short_label
+from fsdash.charts.style import (
+    GREY,
+    REFERENCE_LINE,
+    error_bars,
+    figure,
+    row_figure,
+    short_label,
+    write_cells,
+)
 from fsdash.studies.clusters.result import CheckedScheme
+from fsdash.subgroups.confirmation import Group
 from fsdash.subgroups.patient_map import PatientMap
 from fsdash.subgroups.profile import Profile
 from fsdash.subgroups.scheme import cluster_name
+from fsdash.validation.held_out import Estimate
 
 COLOURS = (style.VERMILION, style.BLUE, style.GREEN, style.ORANGE, style.PINK, style.SKY, GREY)
-# Pale enough throughout for dark text, in either theme.
-CONTRAST_SCALE = [[0, "#6BAED6"], [0.5, "#F2F2F2"], [1, "#F0924A"]]
+# See-through, so that the theme's own text reads on it.
+CONTRAST_SCALE = [
+    [0, "rgba(31, 135, 196, 0.6)"],
+    [0.5, "rgba(138, 143, 152, 0.06)"],
+    [1, "rgba(230, 125, 0, 0.6)"],
+]
 STRONGEST_CONTRAST = 1.5
 
 
@@ -22,7 +36,7 @@ def colour(cluster: int) -> str:
 
 def rate_chart(checked: CheckedScheme, prevalence: float) -> go.Figure:
     groups = checked.clusters
-    names = [f"{cluster_name(i)} ({group.size:,})" for i, group in enumerate(groups)]
+    names = [_rate_label(cluster, group) for cluster, group in enumerate(groups)]
     rates = np.nan_to_num([[g.rate.value, g.rate.low, g.rate.high] for g in groups])
     chart = row_figure(names, "Held-out patients with the event, with 95% CI")
     chart.add_bar(
@@ -31,24 +45,10 @@ def rate_chart(checked: CheckedScheme, prevalence: float) -> go.Figure:
         orientation="h",
         customdata=[[cluster] for cluster in range(len(groups))],
         marker={"color": [colour(cluster) for cluster in range(len(groups))]},
-        error_x={
-            "array": rates[:, 2] - rates[:, 0],
-            "arrayminus": rates[:, 0] - rates[:, 1],
-            "color": GREY,
-        },
+        error_x=error_bars((Estimate(*rate) for rate in rates), color=GREY),
         hovertext=[f"{g.held_out_events:,} of {g.held_out_size:,}" for g in groups],
         hovertemplate="%{x:.1%}: %{hovertext}<extra></extra>",
     )
-    for cluster, group in enumerate(groups):
-        text = f"{group.rate.value:.1%}" if group.held_out_size else "none held out"
-        chart.add_annotation(
-            x=max(rates[cluster, 2], prevalence),
-            y=cluster,
-            text=text + (", confirmed" if group.confirmed else ""),
-            xanchor="left",
-            xshift=6,
-            showarrow=False,
-        )
     chart.add_vline(prevalence, line=REFERENCE_LINE)
     chart.add_annotation(
         x=prevalence,
@@ -58,11 +58,14 @@ def rate_chart(checked: CheckedScheme, prevalence: float) -> go.Figure:
         text=f"All: {prevalence:.1%}",
         showarrow=False,
     )
-    top = 1.3 * max(rates.max(), prevalence)
+    top = 1.05 * max(rates.max(), prevalence)
     chart.update_xaxes(range=[0, top], tickformat=".0%" if top > 0.08 else ".1%")
-    if top > 1:
-        chart.update_xaxes(tickvals=np.linspace(0, 1, 6))
     return chart.update_layout(height=110 + 38 * len(groups), margin={"t": 24})
+
+
+def _rate_label(cluster: int, group: Group) -> str:
+    rate = f"{group.rate.value:.1%}" if group.held_out_size else "none held out"
+    return f"{cluster_name(cluster)}{', confirmed' * group.confirmed}: {rate}"
 
 
 def profile_chart(profile: Profile) -> go.Figure:
@@ -71,28 +74,26 @@ def profile_chart(profile: Profile) -> go.Figure:
     chart = row_figure([trait.name for trait in traits], "Cluster")
     chart.add_heatmap(
         z=[((trait.inside - trait.overall) / trait.spread).tolist() for trait in traits],
-        x=list(range(1, len(profile.sizes) + 1)),
-        text=[[trait.text(value) for value in trait.inside] for trait in traits],
-        texttemplate="%{text}",
-        textfont={"color": "#1A1A1A", "size": 12},
         colorscale=CONTRAST_SCALE,
         zmin=-STRONGEST_CONTRAST,
         zmax=STRONGEST_CONTRAST,
         showscale=False,
         xgap=2,
         ygap=2,
-        hovertemplate="Cluster %{x}: %{text}, %{z:+.1f} SD from the cohort<extra></extra>",
+        hovertemplate="%{z:+.1f} SD from the cohort<extra></extra>",
     )
+    write_cells(chart, [list(map(trait.text, trait.inside)) for trait in traits])
     labels = [("<b>{}</b>" if t.in_scheme else "{}").format(short_label(t.name)) for t in traits]
     chart.update_yaxes(ticktext=labels)
-    return chart.update_xaxes(side="top", showgrid=False, dtick=1).update_layout(
-        height=70 + 24 * len(traits)
-    )
+    places = np.arange(len(profile.sizes))
+    chart.update_xaxes(tickvals=places, ticktext=places + 1, range=[-0.5, len(places) - 0.5])
+    chart.update_xaxes(side="top", showgrid=False)
+    return chart.update_layout(height=70 + 24 * len(traits))
 
 
 def map_chart(patients: PatientMap) -> go.Figure:
     """A mark can be one patient, so this stays out of reports."""
-    across, up = map(short_label, patients.directions)
+    across, up = ("<br>".join(map(short_label, lines)) for lines in patients.directions)
     chart, bins = figure(across, up, height=480), patients.bins
     busiest = max(bins.patients.max(), 20)
     # The lead cluster is drawn last, and so on top.

@@ -5,7 +5,6 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from fsdash.arrays import Floats
-from fsdash.charts.importance import top_note
 from fsdash.charts.style import (
     BLUE,
     GREY,
@@ -16,6 +15,7 @@ from fsdash.charts.style import (
     label,
     row_figure,
     short_label,
+    top_note,
 )
 from fsdash.cohort.variable import Variable
 from fsdash.importance.cohort_shap import CohortShap

@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from fsdash.charts.style import BLUE, GREY, REFERENCE_LINE, SERIES, figure, row_figure
+from fsdash.charts.style import BLUE, GREY, REFERENCE_LINE, SERIES, error_bars, figure, row_figure
 from fsdash.studies.compare.result import CompareResult, curve_steps
 from fsdash.studies.compare.tables import MEASURES, STABILITY
 
@@ -25,10 +25,7 @@ def leaderboard_chart(result: CompareResult) -> go.Figure:
             mode="markers",
             name=title,
             marker={"size": 11, "color": colour, "symbol": "circle" if inside else "x"},
-            error_x={
-                "array": [auc.high - auc.value for auc in aucs],
-                "arrayminus": [auc.value - auc.low for auc in aucs],
-            },
+            error_x=error_bars(aucs),
             hovertext=[auc.text(".3f") for auc in aucs],
             hoverinfo="text",
         )

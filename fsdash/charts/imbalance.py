@@ -2,7 +2,7 @@
 
 import plotly.graph_objects as go
 
-from fsdash.charts.style import BLUE, GREY, ORANGE, figure
+from fsdash.charts.style import BLUE, GREY, ORANGE, error_bars, figure
 from fsdash.studies.imbalance.result import ImbalanceResult
 from fsdash.studies.imbalance.settings import METHODS
 from fsdash.studies.imbalance.wording import COMPARED
@@ -19,11 +19,6 @@ def imbalance_chart(result: ImbalanceResult) -> go.Figure:
             y=[each.value for each in estimates],
             name=name,
             marker={"color": colour},
-            error_y={
-                "array": [each.high - each.value for each in estimates],
-                "arrayminus": [each.value - each.low for each in estimates],
-                "color": GREY,
-                "thickness": 1.5,
-            },
+            error_y=error_bars(estimates, color=GREY, thickness=1.5),
         )
     return chart.update_yaxes(range=[0, 1.02], tickformat=".0%", hoverformat=".1%")

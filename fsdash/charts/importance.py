@@ -5,21 +5,26 @@ import plotly.graph_objects as go
 
 from fsdash.arrays import Floats
 from fsdash.charts.ranks import critical_difference_chart
-from fsdash.charts.style import BLUE, GREY, MOST_BARS, REFERENCE_LINE, label, row_figure
+from fsdash.charts.style import (
+    BLUE,
+    GREY,
+    MOST_BARS,
+    REFERENCE_LINE,
+    error_bars,
+    label,
+    row_figure,
+    top_note,
+    write_cells,
+)
 from fsdash.learners import CLASSIFIERS
 from fsdash.studies.importance.result import ImportanceResult, descending
-from fsdash.studies.importance.tables import p_text
 from fsdash.validation.held_out import Estimate
-from fsdash.validation.wording import METRICS
+from fsdash.validation.wording import METRICS, p_cell
 
 SHADES = [[0, "rgba(31, 135, 196, 0.04)"], [1, "rgba(31, 135, 196, 0.45)"]]
 
 # For each row, how strongly to shade it (0 to 1), and what to write.
 Column = tuple[Floats, list[str]]
-
-
-def top_note(shown: int, total: int) -> str:
-    return f" (top {shown} of {total})" if shown < total else ""
 
 
 def permfit_chart(result: ImportanceResult, classifier: str | None = None) -> go.Figure:
@@ -31,7 +36,7 @@ def permfit_chart(result: ImportanceResult, classifier: str | None = None) -> go
         [group in significant for group in range(len(result.groups))],
         ("Matters beyond chance", "Could be chance"),
         "Rise in prediction error when shuffled",
-        [f"<br>adjusted p: {label(p_text(p))}" for p in test.p_adjusted],
+        [f"<br>adjusted p: {label(p_cell(p))}" for p in test.p_adjusted],
     )
 
 
@@ -52,7 +57,7 @@ def ablation_chart(
 
 
 def forest_chart(result: ImportanceResult) -> go.Figure:
-    return critical_difference_chart(result.forest_ranks(MOST_BARS))
+    return critical_difference_chart(result.forest_ranks())
 
 
 def classifier_chart(result: ImportanceResult) -> go.Figure:
@@ -60,13 +65,9 @@ def classifier_chart(result: ImportanceResult) -> go.Figure:
     return _grid(result.group_names, columns)
 
 
-def agreement_chart(
-    result: ImportanceResult, classifier: str | None = None, frequency: Floats | None = None
-) -> go.Figure:
-    """`frequency` is a selection study's, by variable, to show in place of the result's own."""
+def agreement_chart(result: ImportanceResult, classifier: str | None = None) -> go.Figure:
     scores, columns = result.scores(classifier), {}
-    frequency = result.frequency if frequency is None else frequency
-    if frequency is not None:
+    if (frequency := result.frequency) is not None:
         columns["Selection<br>frequency"] = (frequency, [f"{share:.0%}" for share in frequency])
     if result.settings.test:
         shade, text = _test_column(result, classifier)
@@ -90,7 +91,7 @@ def _test_column(result: ImportanceResult, classifier: str | None) -> Column:
     assert test
     found = np.isin(np.arange(len(test.p)), significant)
     text = [
-        f"<b>✓ {label(p_text(p))}</b>" if marked else f"{p:.2f}"
+        f"<b>✓ {label(p_cell(p))}</b>" if marked else f"{p:.2f}"
         for p, marked in zip(test.p_adjusted, found, strict=True)
     ]
     return found * (0.35 + 0.65 * _relative(test.importance)), text
@@ -107,11 +108,7 @@ def _grid(names: list[str], columns: dict[str, Column]) -> go.Figure:
     chart.add_heatmap(
         z=shades[order], zmin=0, zmax=1, colorscale=SHADES, showscale=False, xgap=3, ygap=2
     )
-    for place, (_, text) in enumerate(columns.values()):
-        cells = [text[row] for row in order]
-        chart.add_scatter(
-            x=[place] * len(order), y=list(range(len(order))), mode="text", text=cells
-        )
+    write_cells(chart, [[text[row] for _, text in columns.values()] for row in order])
     chart.update_xaxes(
         tickvals=list(range(len(columns))),
         ticktext=list(columns),
@@ -148,12 +145,7 @@ def _interval_chart(
             mode="markers",
             name=name,
             marker={"size": 10, "color": colour, "symbol": symbol},
-            error_x={
-                "array": [each.high - each.value for each in shown],
-                "arrayminus": [each.value - each.low for each in shown],
-                "color": colour,
-                "width": 0,
-            },
+            error_x=error_bars(shown, color=colour, width=0),
             hovertext=[
                 f"{label(names[i])}<br>{estimates[i].text('z.4f')}{notes[i]}" for i in places
             ],

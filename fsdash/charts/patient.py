@@ -18,11 +18,13 @@ from fsdash.charts.style import (
 )
 from fsdash.importance.one_patient import curve_values, risks_with
 from fsdash.importance.shapley import Explanation
+from fsdash.risk.inputs import ModelInput
 from fsdash.risk.model import RiskModel
 from fsdash.validation.wording import percent
 
 PEOPLE_IN_A_ROW = 20
 MOST_STEPS = 12
+LONGEST_NUMBER = 7
 
 
 def of_100(risk: float) -> int:
@@ -50,7 +52,7 @@ def waterfall_chart(model: RiskModel, values: Floats, explanation: Explanation) 
     shares = explanation.values[0]
     order = np.argsort(-np.abs(shares), kind="stable")
     own, rest = np.split(order, [MOST_STEPS if len(order) > MOST_STEPS + 1 else len(order)])
-    names = [f"{model.names[i]} = {model.inputs[i].variable.show(values[i])}" for i in own]
+    names = [f"{model.names[i]} = {_value_text(model.inputs[i], values[i])}" for i in own]
     steps = (100 * shares[own]).tolist()
     if len(rest):
         names.append(f"{len(rest)} other variables")
@@ -74,6 +76,11 @@ def waterfall_chart(model: RiskModel, values: Floats, explanation: Explanation) 
     reach = np.cumsum([100 * base, *steps])
     chart.update_layout(height=110 + 32 * (len(steps) + 2))
     return chart.update_xaxes(ticksuffix="%", range=[min(0, reach.min()), 1.15 * reach.max()])
+
+
+def _value_text(known: ModelInput, value: float) -> str:
+    written = known.variable.show(value)
+    return known.text(value) if len(written) > LONGEST_NUMBER else written
 
 
 def risk_curve_chart(model: RiskModel, index: int, patients: dict[str, Floats]) -> go.Figure:

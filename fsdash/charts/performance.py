@@ -4,7 +4,16 @@ import numpy as np
 import plotly.graph_objects as go
 
 from fsdash.arrays import Floats, Indices
-from fsdash.charts.style import BLUE, GREY, REFERENCE_LINE, SERIES, figure, label, row_figure
+from fsdash.charts.style import (
+    BLUE,
+    GREY,
+    REFERENCE_LINE,
+    SERIES,
+    error_bars,
+    figure,
+    label,
+    row_figure,
+)
 from fsdash.validation import curves
 from fsdash.validation.held_out import Estimate, HeldOut
 from fsdash.validation.threshold import wilson_interval
@@ -71,7 +80,7 @@ def auc_chart(aucs: dict[str, Estimate]) -> go.Figure:
             y=[row],
             mode="markers",
             marker={"size": 11, "color": SERIES[row % len(SERIES)]},
-            error_x={"array": [auc.high - auc.value], "arrayminus": [auc.value - auc.low]},
+            error_x=error_bars([auc]),
             hovertemplate=f"{label(name)}: {auc.text('.3f')}<extra></extra>",
         )
     chart.add_vline(0.5, line=REFERENCE_LINE, annotation_text=" chance")

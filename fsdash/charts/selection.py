@@ -12,6 +12,7 @@ from fsdash.charts.style import (
     figure,
     label,
     row_figure,
+    top_note,
 )
 from fsdash.studies.select.result import SelectResult
 
@@ -20,7 +21,7 @@ def frequency_chart(result: SelectResult) -> go.Figure:
     frequency, panel = result.frequency, set(result.panel)
     chosen = [name for name in frequency if frequency[name] or name in panel]
     names = sorted(chosen, key=lambda name: (-frequency[name], name not in panel))[:MOST_BARS]
-    shown = f" (top {MOST_BARS} of {len(chosen)})" if len(chosen) > MOST_BARS else ""
+    shown = top_note(len(names), len(chosen))
     chart = row_figure(names, f"Share of folds that chose the variable{shown}")
     for title, colour, inside in (("In the panel", BLUE, True), ("Not in the panel", GREY, False)):
         rows = [row for row, name in enumerate(names) if (name in panel) == inside]

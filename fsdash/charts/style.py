@@ -1,8 +1,12 @@
 """What all figures share."""
 
 import html
+import textwrap
+from collections.abc import Iterable
 
 import plotly.graph_objects as go
+
+from fsdash.validation.held_out import Estimate
 
 # From Okabe and Ito's colour-blind safe set; these read on light and dark backgrounds.
 BLUE, ORANGE, GREEN, PINK = "#1F87C4", "#E69F00", "#009E73", "#CC79A7"
@@ -27,6 +31,15 @@ def short_label(text: str) -> str:
     return label(text if len(text) <= LONGEST_LABEL else f"{text[:half]}…{text[1 - half :]}")
 
 
+def top_note(shown: int, total: int) -> str:
+    return f" (top {shown} of {total})" if shown < total else ""
+
+
+def error_bars(estimates: Iterable[Estimate], **look: object) -> dict[str, object]:
+    reaches = [(each.high - each.value, each.value - each.low) for each in estimates]
+    return {"array": [up for up, _ in reaches], "arrayminus": [down for _, down in reaches], **look}
+
+
 def figure(x_title: str = "", y_title: str = "", height: int = 360) -> go.Figure:
     return go.Figure(
         layout={
@@ -43,10 +56,24 @@ def figure(x_title: str = "", y_title: str = "", height: int = 360) -> go.Figure
 
 def row_figure(names: list[str], x_title: str) -> go.Figure:
     """One row for each name, the first on top. Plot row i at y = i."""
-    rows = figure(x_title, height=120 + 24 * len(names))
+    # The names can take half the width, and plotly does not wrap a title.
+    lines = textwrap.wrap(x_title, LONGEST_LABEL, break_on_hyphens=False)
+    rows = figure("<br>".join(lines), height=104 + 16 * len(lines) + 24 * len(names))
     return rows.update_yaxes(
         tickvals=list(range(len(names))),
         ticktext=[short_label(name) for name in names],
         range=[len(names) - 0.4, -0.6],
         showgrid=False,
+    )
+
+
+def write_cells(chart: go.Figure, rows: list[list[str]]) -> None:
+    """Over a heat map. Its own text would be black or white, whatever the theme."""
+    chart.add_scatter(
+        x=[column for row in rows for column in range(len(row))],
+        y=[place for place, row in enumerate(rows) for _ in row],
+        text=[text for row in rows for text in row],
+        mode="text",
+        hoverinfo="skip",
+        showlegend=False,
     )

@@ -9,6 +9,7 @@ from fsdash.charts.style import (
     ORANGE,
     REFERENCE_LINE,
     VERMILION,
+    error_bars,
     figure,
     label,
     row_figure,
@@ -45,7 +46,7 @@ def kaplan_meier_chart(result: SurvivalResult) -> go.Figure:
             line={"color": colour, "dash": dash, "width": 2.5, "shape": "hv"},
         )
     chart.add_vline(settings.horizon, line=REFERENCE_LINE, annotation_text=" horizon")
-    chart.update_xaxes(range=[0, settings.horizon * GRID[-1]], dtick=settings.horizon / 5)
+    chart.update_xaxes(range=[0, settings.horizon * GRID[-1]])
     # With a rare event, a scale from 0 would press the curves into one line.
     lowest = min(np.nanmin(group.low) for group in result.groups)
     floor = max(0, 1 - 1.3 * (1 - lowest))
@@ -66,11 +67,7 @@ def error_chart(result: SurvivalResult) -> go.Figure:
         orientation="h",
         width=0.6,
         marker_color=[BLUE, GREY],
-        error_x={
-            "array": [each.high - each.value for each in errors.values()],
-            "arrayminus": [each.value - each.low for each in errors.values()],
-            "color": ORANGE,
-        },
+        error_x=error_bars(errors.values(), color=ORANGE),
         hovertext=[each.text(result.settings.time_spec) for each in errors.values()],
         hoverinfo="text",
     )

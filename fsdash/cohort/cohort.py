@@ -12,7 +12,7 @@ from fsdash.cohort.families import Family, with_families
 from fsdash.cohort.identifiers import repeated_patient_id
 from fsdash.cohort.levels import as_predictor
 from fsdash.cohort.outcome import Event, label_rows, name_event
-from fsdash.cohort.table import Table
+from fsdash.cohort.table import Column, Table
 from fsdash.cohort.variable import Variable
 from fsdash.errors import InputError
 
@@ -105,6 +105,9 @@ class Cohort:
             follow_up=None if self.follow_up is None else self.follow_up[rows],
         )
 
+    def without(self, rows: Indices) -> "Cohort":
+        return self.take(np.delete(np.arange(len(self.outcome)), rows))
+
     def only(self, variables: Indices) -> "Cohort":
         """Some of the variables, by position."""
         kept = tuple(self.variables[index] for index in variables)
@@ -135,26 +138,28 @@ def make_cohort(table: Table, choices: CohortChoices) -> Cohort:
         )
     values = np.column_stack([column.values[rows] for column in used])
     events = int(labels[rows].sum())
-    # The mark is in the file's name, so that it survives a download and a new upload.
-    synthetic = SYNTHETIC_MARK in table.name.casefold()
+    synthetic, ids = is_synthetic(table), table.column(patient_id) if patient_id else None
     return Cohort(
         card=CohortCard(table.name, table.digest, event, len(rows), events, synthetic, choices),
         variables=tuple(column.variable for column in used),
         values=values,
         outcome=labels[rows],
-        patients=joined(_patients(table, patient_id)[rows], copied_from(values)),
+        patients=joined(patient_codes(table, ids)[rows], copied_from(values)),
         table_rows=rows,
         existing_score=_carried(table, choices.existing_score, rows, "existing score"),
         follow_up=_carried(table, choices.follow_up, rows, "follow-up time"),
     )
 
 
-def _patients(table: Table, patient_id: str | None) -> Indices:
-    """A row without an ID counts as a patient of its own."""
+def is_synthetic(table: Table) -> bool:
+    """The mark is in the file's name, so that it survives a download and a new upload."""
+    return SYNTHETIC_MARK in table.name.casefold()
+
+
+def patient_codes(table: Table, ids: Column | None) -> Indices:
+    """Equal for rows with one ID. A row without an ID counts as a patient of its own."""
     own = np.arange(table.rows)
-    if patient_id is None:
-        return own
-    codes, _ = pd.factorize(table.column(patient_id).values, sort=True)
+    codes = pd.factorize(ids.values, sort=True)[0] if ids else own
     return np.where(codes < 0, table.rows + own, codes)
 
 

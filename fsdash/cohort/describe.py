@@ -10,6 +10,7 @@ from fsdash.cohort.cohort import Cohort
 from fsdash.cohort.group_tests import Difference, level_difference, mean_difference
 from fsdash.cohort.table import Table
 from fsdash.cohort.variable import Variable
+from fsdash.validation.wording import p_cell
 
 SKEWED = 1.0
 CORRELATION_ROWS = 5000
@@ -57,7 +58,7 @@ def table_one_text(table: pd.DataFrame) -> pd.DataFrame:
     """`table_one`, rounded for reading."""
     shown = {
         "Missing": lambda count: f"{count:,.0f}",
-        "P": lambda p: "<0.001" if p < 0.001 else f"{p:.3f}",
+        "P": p_cell,
         "Standardised difference": lambda difference: f"{difference:.2f}",
     }
     return table.assign(

@@ -7,9 +7,10 @@ import pandas as pd
 
 from fsdash.arrays import Floats
 from fsdash.cohort.cells import is_missing, yes_or_no
-from fsdash.cohort.table import Column, Table, listing
+from fsdash.cohort.table import Column, Table
 from fsdash.cohort.variable import Variable
 from fsdash.errors import InputError
+from fsdash.words import listing
 
 LEVELS = ("no", "yes")
 

@@ -23,7 +23,3 @@ class Finding:
 
     def __str__(self) -> str:
         return f"{self.column}: {self.with_example}" if self.column else self.with_example
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

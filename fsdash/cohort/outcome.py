@@ -7,8 +7,9 @@ import numpy as np
 
 from fsdash.arrays import Indices
 from fsdash.cohort.cells import is_flag, level_key, yes_or_no
-from fsdash.cohort.table import Column, Table, listing
+from fsdash.cohort.table import Column, Table
 from fsdash.errors import InputError
+from fsdash.words import listing
 
 # Counting these as "no event" would understate every risk.
 UNKNOWN = re.compile(

@@ -15,6 +15,7 @@ from fsdash.cohort.numbers import Context, Numerals
 from fsdash.cohort.texts import as_texts
 from fsdash.cohort.variable import Variable
 from fsdash.errors import InputError
+from fsdash.words import listing
 
 
 @dataclass(frozen=True)
@@ -117,8 +118,3 @@ def require_name(name: str, among: dict[str, Column] | list[str], file: str) -> 
             f"There is no column '{name}' in {file}. Its columns are: {listing(list(among))}."
         )
     return found
-
-
-def listing(names: list[str] | tuple[str, ...], most: int = 12) -> str:
-    shown = ", ".join(f"'{name}'" for name in names[:most])
-    return shown if len(names) <= most else f"{shown} and {len(names) - most} more"

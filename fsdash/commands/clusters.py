@@ -5,7 +5,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from fsdash.commands import common, imbalance
+from fsdash.commands import common, imbalance, output
 from fsdash.commands.reading import open_table
 from fsdash.spreadsheet import csv_bytes
 from fsdash.studies.clusters.library import scheme_to_save
@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_analysis_arguments(parser)
     add, default = parser.add_argument, SchemeSettings()
     for name, summary in COUNTS.items():
-        add(_flag(name), type=int, default=getattr(default, name), metavar="N", help=summary)
+        add(common.flag(name), type=int, default=getattr(default, name), metavar="N", help=summary)
     share: dict[str, Any] = {"type": float, "metavar": "SHARE"}
     add("--min-flag-share", default=default.min_flag_share, help="leave out rarer flags", **share)
     add("--objective", choices=OBJECTIVES, default=default.objective)
@@ -54,7 +54,7 @@ def flags(settings: ClustersSettings) -> list[str]:
     """The options that reproduce these settings."""
     search, default = settings.search, vars(SchemeSettings())
     options = [
-        f"{_flag(name)}={value}"
+        f"{common.flag(name)}={value}"
         for name, value in vars(search).items()
         if value != default[name] and name not in ("variables", "weigh_cases")
     ]
@@ -70,10 +70,10 @@ def clusters_settings(args: argparse.Namespace) -> ClustersSettings:
     return ClustersSettings(search, args.support, args.seed)
 
 
-def run(args: argparse.Namespace) -> common.Output:
+def run(args: argparse.Namespace) -> output.Output:
     settings, rare = clusters_settings(args), ImbalanceSettings(args.folds, args.seed)
     for path in (args.assignments, args.scheme):
-        common.check_output(path, args.file)
+        output.check_output(path, args.file)
     table = open_table(args)
     cohort = common.audited_cohort(table, args)
     result = run_clusters(cohort, settings, common.runner(args))
@@ -84,21 +84,17 @@ def run(args: argparse.Namespace) -> common.Output:
         text += f"\n\n{imbalance.text(compared)}"
     if args.assignments:
         labels = result.findings.schemes[0].scheme.labels(cohort)
-        common.write_output(args.assignments, csv_bytes(assignment_table(table, cohort, labels)))
+        output.write_output(args.assignments, csv_bytes(assignment_table(table, cohort, labels)))
     if args.scheme:
         saved = scheme_to_save(cohort, result.findings)
-        common.write_output(args.scheme, SCHEME_FORMAT.pack(saved))
-    return common.Output(data, text)
-
-
-def _flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
+        output.write_output(args.scheme, SCHEME_FORMAT.pack(saved))
+    return output.Output(data, text)
 
 
 def _data(result: ClustersResult) -> dict[str, Any]:
     findings, single = result.findings, result.findings.single
     schemes = [_scheme(checked) for checked in findings.schemes]
-    return common.cohort_fields(result.cohort) | {
+    return output.cohort_fields(result.cohort) | {
         "settings": result.settings,
         "verdict": str(verdict(findings)),
         "confirmed": findings.headline.confirmed,
@@ -132,10 +128,8 @@ def _scheme(checked: CheckedScheme) -> dict[str, Any]:
 
 def _group(group: Group) -> dict[str, Any]:
     flat: dict[str, Any] = vars(group) | {"confirmed": group.confirmed}
-    for name, key in (("rate", "held_out_rate"), ("lift", "lift"), ("captured", "captured")):
-        estimate = flat.pop(name)
-        flat |= {key: estimate.value, f"{key}_low": estimate.low, f"{key}_high": estimate.high}
-    return flat
+    estimates = {"held_out_rate": flat.pop("rate")} | {n: flat.pop(n) for n in ("lift", "captured")}
+    return flat | output.estimate_fields(estimates)
 
 
 def _text(result: ClustersResult) -> str:

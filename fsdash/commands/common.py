@@ -1,27 +1,15 @@
-"""What the commands share: their arguments, their progress lines and their output."""
+"""What the commands share: their arguments, and the cohort and runner that those give."""
 
 import argparse
 import sys
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from fsdash.archive import write_atomically
-from fsdash.cohort.audit import warning_lines
-from fsdash.cohort.cohort import Cohort, CohortCard, CohortChoices, make_cohort
+from fsdash.cohort.audit.checks import warning_lines
+from fsdash.cohort.cohort import Cohort, CohortChoices, make_cohort
 from fsdash.cohort.families import Family
 from fsdash.cohort.table import Table
 from fsdash.commands.reading import add_reading_arguments, open_table
-from fsdash.errors import InputError
 from fsdash.studies.runner import Progress, Runner
-
-
-@dataclass(frozen=True)
-class Output:
-    """`data` is printed under --json, and `text` otherwise."""
-
-    data: dict[str, Any]
-    text: str
 
 
 class ConsoleProgress(Progress):
@@ -47,13 +35,17 @@ def add_analysis_arguments(parser: argparse.ArgumentParser, *, need_outcome: boo
         help="merge yes/no columns into one variable (repeatable)",
     )
     add("--seed", type=int, default=0, metavar="N", help="the same seed gives the same answer")
-    add("--jobs", type=int, default=-1, metavar="N", help="worker processes (default: all cores)")
+    add("--jobs", type=int, default=-1, metavar="N", help="processes (default: one a core)")
 
 
-def add_repeated(parser: argparse.ArgumentParser, flag: str, metavar: str, summary: str) -> None:
+def add_repeated(parser: argparse.ArgumentParser, option: str, metavar: str, summary: str) -> None:
     parser.add_argument(
-        flag, action="append", default=[], metavar=metavar, help=f"{summary} (repeatable)"
+        option, action="append", default=[], metavar=metavar, help=f"{summary} (repeatable)"
     )
+
+
+def flag(setting: str) -> str:
+    return f"--{setting.replace('_', '-')}"
 
 
 def cohort_choices(args: argparse.Namespace, **further: Any) -> CohortChoices:
@@ -80,31 +72,3 @@ def audited_cohort(table: Table, args: argparse.Namespace, **further: Any) -> Co
 
 def runner(args: argparse.Namespace) -> Runner:
     return Runner(args.jobs, ConsoleProgress())
-
-
-def cohort_fields(card: CohortCard) -> dict[str, Any]:
-    """The keys that name the cohort and the event in every command's JSON."""
-    return {
-        "cohort": card.name,
-        "event": str(card.event),
-        "rows": card.rows,
-        "events": card.events,
-        "synthetic": card.synthetic,
-    }
-
-
-def check_output(path: Path | None, *inputs: Path) -> None:
-    """Call before the work, so that a mistyped path costs neither the run nor an input file."""
-    if path is None:
-        return
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}: it is a folder, or its folder does not exist.")
-    if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
-        raise InputError(f"Writing {path} would overwrite an input file. Choose another name.")
-
-
-def write_output(path: Path, data: bytes) -> None:
-    try:
-        write_atomically(path, data)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error

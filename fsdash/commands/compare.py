@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
-from fsdash.commands import common, select
+from fsdash.commands import common, output, search
 from fsdash.errors import InputError
 from fsdash.hosting import personal_folder
 from fsdash.learners import CLASSIFIERS
@@ -25,14 +25,13 @@ from fsdash.validation.rank_tests import friedman
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_analysis_arguments(parser)
-    select.add_search_arguments(parser)
+    search.add_search_arguments(parser)
+    search.add_fold_arguments(parser)
     add = parser.add_argument_group("the grid", conflict_handler="resolve").add_argument
     for name, registry in (("optimizer", OPTIMIZERS), ("classifier", CLASSIFIERS)):
         usual = " ".join(getattr(CompareSettings, f"{name}s"))
         summary = f"repeatable (default: {usual})"
         add(f"--{name}", dest=f"{name}s", action="append", choices=registry, help=summary)
-    add("--folds", type=int, default=CompareSettings.folds, metavar="N", help="outer folds")
-    add("--repeats", type=int, default=1, metavar="N", help="repeats of the cross-validation")
     add(
         "--scheduler", metavar="ADDRESS", help="send the cohort to this Dask cluster, and run there"
     )
@@ -46,7 +45,7 @@ def settings_from(args: argparse.Namespace) -> CompareSettings:
     return CompareSettings(
         tuple(args.optimizers or CompareSettings.optimizers),
         tuple(args.classifiers or CompareSettings.classifiers),
-        select.search_settings(args),
+        search.search_settings(args),
         args.folds,
         args.repeats,
         args.seed,
@@ -55,14 +54,14 @@ def settings_from(args: argparse.Namespace) -> CompareSettings:
 
 def flags(settings: CompareSettings) -> list[str]:
     """The options that reproduce these settings."""
-    shared = select.flags(settings.shared)
+    shared = search.study_flags(settings.shared)
     for name, chosen in (("optimizer", settings.optimizers), ("classifier", settings.classifiers)):
         place = shared.index(f"--{name}")
         shared[place : place + 2] = [word for each in chosen for word in (f"--{name}", each)]
     return shared
 
 
-def run(args: argparse.Namespace) -> common.Output:
+def run(args: argparse.Namespace) -> output.Output:
     settings, cohort = settings_from(args), common.open_cohort(args)
     runner = replace(common.runner(args), parts=_cells_folder(args.cells))
     if args.scheduler:
@@ -78,7 +77,7 @@ def run(args: argparse.Namespace) -> common.Output:
         raise
     if args.cells is None:
         kept.discard()
-    return common.Output(_data(result), _text(result))
+    return output.Output(_data(result), _text(result))
 
 
 def _cells_folder(chosen: Path | None) -> Path | None:
@@ -95,7 +94,7 @@ def _cells_folder(chosen: Path | None) -> Path | None:
 
 
 def _data(result: CompareResult) -> dict[str, Any]:
-    return common.cohort_fields(result.cohort) | {
+    return output.cohort_fields(result.cohort) | {
         "settings": result.settings,
         "evaluations": result.settings.budget,
         "verdict": str(verdict(result)),

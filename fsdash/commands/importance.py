@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fsdash.commands import common, select
+from fsdash.commands import common, output, search
 from fsdash.errors import InputError
-from fsdash.learners import CLASSIFIERS, make_learner
+from fsdash.learners import CLASSIFIERS
 from fsdash.risk.file import model_bytes
 from fsdash.studies.importance import tables
 from fsdash.studies.importance.result import ImportanceResult, descending
@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_analysis_arguments(parser)
     # The search's options are select's, but --classifier names the tested model here.
     group = parser.add_argument_group("the test, and its search", conflict_handler="resolve")
-    select.add_search_arguments(group)  # type: ignore[arg-type]
+    search.add_search_arguments(group)  # type: ignore[arg-type]
     add, default = group.add_argument, ImportanceSettings()
     add("--classifier", dest="classifiers", action="append", choices=CLASSIFIERS, help="repeatable")
     add("--search-classifier", dest="classifier", choices=CLASSIFIERS, default="kelm")
@@ -42,9 +42,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="repeatable; the first gives `importance` (default: conditional)",
     )
     for name, (kind, summary) in NUMBERS.items():
-        add(_flag(name), type=kind, default=getattr(default, name), metavar="N", help=summary)
+        add(common.flag(name), type=kind, default=getattr(default, name), metavar="N", help=summary)
     for name, summary in SWITCHES.items():
-        add(_flag(name), action="store_true", help=summary)
+        add(common.flag(name), action="store_true", help=summary)
     add("--model", type=Path, metavar="OUT", help="save that model here; implies --refit")
     add("--with-patient-data", action="store_true", help="allow a model made of patients' rows")
 
@@ -56,7 +56,7 @@ def importance_settings(args: argparse.Namespace) -> ImportanceSettings:
     settings = ImportanceSettings(
         methods=tuple(dict.fromkeys(methods)),
         classifiers=tuple(dict.fromkeys(args.classifiers or ImportanceSettings.classifiers)),
-        search=select.search_settings(args),
+        search=search.search_settings(args),
         **{name: getattr(args, name) for name in (*NUMBERS, *SWITCHES, "seed")},
     )
     return replace(settings, refit=True) if args.model else settings
@@ -65,42 +65,32 @@ def importance_settings(args: argparse.Namespace) -> ImportanceSettings:
 def flags(settings: ImportanceSettings) -> list[str]:
     """The options that reproduce these settings."""
     renamed = {"--classifier": "--search-classifier"}
-    options = [renamed.get(each, each) for each in select.search_flags(settings.search)]
+    options = [renamed.get(each, each) for each in search.search_flags(settings.search)]
     for flag, names in (("--method", settings.methods), ("--classifier", settings.classifiers)):
         options += [part for name in names for part in (flag, name)]
     for name in (*NUMBERS, "seed"):
         if (value := getattr(settings, name)) is not None:
-            options += [_flag(name), str(value)]
-    return options + [_flag(name) for name in SWITCHES if getattr(settings, name)]
+            options += [common.flag(name), str(value)]
+    return options + [common.flag(name) for name in SWITCHES if getattr(settings, name)]
 
 
-def run(args: argparse.Namespace) -> common.Output:
+def run(args: argparse.Namespace) -> output.Output:
     settings = importance_settings(args)
-    common.check_output(args.model, args.file)
     first = settings.classifiers[0]
-    keeps_rows = make_learner(first, settings.search.preset).keeps_patient_rows
-    if args.model and keeps_rows and not args.with_patient_data:
-        raise InputError(
-            f"This {CLASSIFIERS[first].label} model would hold patients' rows. "
-            "To save it all the same, add --with-patient-data."
-        )
+    output.check_model_output(args, first)
     result = run_importance(common.open_cohort(args), settings, common.runner(args))
     if args.model and (refit := result.of().refit):
         if refit.model is None:
             raise InputError(f"{args.model} was not written. {verdict(result)}")
         saved = model_bytes(refit.model, with_patient_data=args.with_patient_data)
-        common.write_output(args.model, saved)
+        output.write_output(args.model, saved)
     by_classifier = {name: _findings(result, name) for name in settings.classifiers}
-    data = common.cohort_fields(result.cohort) | {"settings": settings} | by_classifier[first]
+    data = output.cohort_fields(result.cohort) | {"settings": settings} | by_classifier[first]
     if len(by_classifier) > 1:
         data["classifiers"] = by_classifier
     if result.gini is not None:
         data["forest_ranks"] = result.forest_ranks()
-    return common.Output(data, _text(result))
-
-
-def _flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
+    return output.Output(data, _text(result))
 
 
 def _findings(result: ImportanceResult, classifier: str) -> dict[str, Any]:

@@ -7,15 +7,16 @@ from typing import Any
 import pandas as pd
 
 from fsdash.cohort import describe, overview
-from fsdash.cohort.audit import audit
+from fsdash.cohort.audit.checks import audit
+from fsdash.cohort.audit.sample_size import SampleSize
 from fsdash.cohort.cohort import Cohort, make_cohort
-from fsdash.cohort.finding import Finding, counted
-from fsdash.cohort.sample_size import SampleSize
+from fsdash.cohort.finding import Finding
 from fsdash.cohort.table import Table
-from fsdash.commands import common
+from fsdash.commands import common, output
 from fsdash.commands.reading import open_table
 from fsdash.errors import InputError
 from fsdash.spreadsheet import csv_bytes
+from fsdash.words import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,24 +24,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--table-one", type=Path, metavar="OUT", help="write Table 1 here as CSV")
 
 
-def run(args: argparse.Namespace) -> common.Output:
+def run(args: argparse.Namespace) -> output.Output:
     if args.outcome is None and (args.positive or args.table_one):
         raise InputError("--positive and --table-one need an --outcome.")
-    common.check_output(args.table_one, args.file)
+    output.check_output(args.table_one, args.file)
     table = open_table(args)
     cohort = None if args.outcome is None else make_cohort(table, common.cohort_choices(args))
     excluded = {table.column(name).variable.name for name in args.exclude if cohort is None}
     findings = [finding for finding in audit(table, cohort) if finding.column not in excluded]
     if cohort and args.table_one:
         text = describe.table_one_text(describe.table_one(cohort))
-        common.write_output(args.table_one, csv_bytes(text))
-    return common.Output(_data(table, cohort, findings), _text(table, cohort, findings))
+        output.write_output(args.table_one, csv_bytes(text))
+    return output.Output(_data(table, cohort, findings), _text(table, cohort, findings))
 
 
 def _data(table: Table, cohort: Cohort | None, findings: list[Finding]) -> dict[str, Any]:
     data: dict[str, Any] = {"cohort": table.name, "rows": table.rows, "events": None}
     if cohort is not None:
-        data |= common.cohort_fields(cohort.card)
+        data |= output.cohort_fields(cohort.card)
         data |= {"variables": cohort.names, "sample_size": SampleSize.of(cohort)}
     return data | {
         "rows_in_file": table.rows,

@@ -4,11 +4,12 @@ import argparse
 from collections.abc import Collection
 from pathlib import Path
 
-from fsdash.cohort.options import DECIMAL_MARKS, SEPARATORS, ReadOptions
-from fsdash.cohort.reading import read_table
-from fsdash.cohort.table import Table, listing
+from fsdash.cohort.reading.files import read_table
+from fsdash.cohort.reading.options import DECIMAL_MARKS, SEPARATORS, ReadOptions
+from fsdash.cohort.table import Table
 from fsdash.cohort.variable import KINDS
 from fsdash.errors import InputError
+from fsdash.words import listing
 
 
 def add_reading_arguments(parser: argparse.ArgumentParser) -> None:

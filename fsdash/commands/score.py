@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from fsdash.commands import common
+from fsdash.commands import common, output
 from fsdash.commands.reading import add_reading_arguments, open_table
 from fsdash.errors import InputError
 from fsdash.risk.card import cautions
@@ -35,12 +35,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--jobs", type=int, metavar="N", help="has no effect: scoring uses one process")
 
 
-def run(args: argparse.Namespace) -> common.Output:
+def run(args: argparse.Namespace) -> output.Output:
     check_ranges(args, {"seed": (0, LARGEST_SEED)})
     if (args.positive or args.report) and not args.outcome:
         raise InputError("--positive and --report are for a validation, which needs --outcome.")
     for path in (args.out, args.report):
-        common.check_output(path, args.file, args.model)
+        output.check_output(path, args.file, args.model)
     model, table = load_model(args.model), open_table(args)
     scored = score_table(model, table)
     patients = risk_table(
@@ -64,29 +64,27 @@ def run(args: argparse.Namespace) -> common.Output:
         if args.report:
             from fsdash.report.external import validation_report
 
-            common.write_output(args.report, validation_report(found))
+            output.write_output(args.report, validation_report(found))
     elif not args.out and not args.json:
         lines.append(_patient_lines(patients))
     if args.out:
-        common.write_output(args.out, csv_bytes(patients))
-    return common.Output(data, "\n".join(lines))
+        output.write_output(args.out, csv_bytes(patients))
+    return output.Output(data, "\n".join(lines))
 
 
 def _validation_data(found: ExternalValidation) -> dict[str, Any]:
-    data = common.cohort_fields(found.cohort) | {
+    data = output.cohort_fields(found.cohort) | {
         "training_file": found.is_training_file,
-        "verdict": " ".join(validation_verdict(found)),
+        "verdict": str(validation_verdict(found)),
         "differences": found.differences.set_axis(DIFFERENCE_KEYS, axis=1).to_dict("records"),
     }
-    for name, each in (vars(found.performance) | found.at_threshold().metrics).items():
-        data |= {name: each.value, f"{name}_low": each.low, f"{name}_high": each.high}
-    return data
+    return data | output.estimate_fields(vars(found.performance) | found.at_threshold().metrics)
 
 
 def _validation_lines(found: ExternalValidation) -> list[str]:
     metrics = metric_table(vars(found.performance) | found.at_threshold().metrics)
     tables = (metrics.drop(columns="Meaning"), found.differences)
-    return ["", *validation_verdict(found), *(f"\n{t.to_string(index=False)}" for t in tables)]
+    return ["", str(validation_verdict(found)), *(f"\n{t.to_string(index=False)}" for t in tables)]
 
 
 def _patient_lines(patients: pd.DataFrame) -> str:

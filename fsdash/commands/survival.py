@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from fsdash.commands import common, select
+from fsdash.commands import common, output, search
 from fsdash.studies.survival.result import SurvivalResult
 from fsdash.studies.survival.run import run_survival
 from fsdash.studies.survival.settings import IN_A_YEAR, SurvivalSettings, unit_in
@@ -17,30 +17,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--time", required=True, metavar="COL", help="time to the event, or to the last contact")
     add("--horizon", required=True, type=float, metavar="T", help="in the time column's unit")
     add("--unit", choices=IN_A_YEAR, help="names that unit, if the column's name does not")
-    select.add_search_arguments(parser)
-    add("--folds", type=int, default=SurvivalSettings.folds, metavar="N", help="outer folds")
-    add("--repeats", type=int, default=1, metavar="N", help="repeats of the cross-validation")
+    search.add_search_arguments(parser)
+    search.add_fold_arguments(parser)
 
 
 def settings_from(args: argparse.Namespace) -> SurvivalSettings:
-    search, unit = select.search_settings(args), args.unit or unit_in(args.time)
-    return SurvivalSettings(args.horizon, search, args.folds, args.repeats, args.seed, unit)
+    chosen, unit = search.search_settings(args), args.unit or unit_in(args.time)
+    return SurvivalSettings(args.horizon, chosen, args.folds, args.repeats, args.seed, unit)
 
 
 def flags(settings: SurvivalSettings) -> list[str]:
     """The options that reproduce these settings. --time is among the cohort's choices."""
     unit = ["--unit", settings.unit] if settings.unit else []
-    return ["--horizon", f"{settings.horizon:.15g}", *unit, *select.flags(settings.select)]
+    return ["--horizon", f"{settings.horizon:.15g}", *unit, *search.study_flags(settings.select)]
 
 
-def run(args: argparse.Namespace) -> common.Output:
+def run(args: argparse.Namespace) -> output.Output:
     settings, cohort = settings_from(args), common.open_cohort(args, follow_up=args.time)
     result = run_survival(cohort, settings, common.runner(args))
-    return common.Output(_data(result), _text(result))
+    return output.Output(_data(result), _text(result))
 
 
 def _data(result: SurvivalResult) -> dict[str, Any]:
-    data = common.cohort_fields(result.cohort) | {
+    data = output.cohort_fields(result.cohort) | {
         "settings": result.settings,
         "verdict": str(verdict(result)),
         "at_horizon": result.flow,
@@ -49,8 +48,7 @@ def _data(result: SurvivalResult) -> dict[str, Any]:
         "frequency": result.frequency,
         "beats_median": result.beats_median,
     }
-    for name, estimate in vars(result.scores).items():
-        data |= {name: estimate.value, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
+    data |= output.estimate_fields(vars(result.scores))
     data["risk_groups"] = [
         {name: getattr(group, name) for name in ("label", "patients", "mean_risk", "observed_risk")}
         for group in result.groups
@@ -60,8 +58,7 @@ def _data(result: SurvivalResult) -> dict[str, Any]:
 
 def _text(result: SurvivalResult) -> str:
     panel = [
-        "Panel, with the share of folds that chose each variable:",
-        *(f"  {result.frequency[name]:4.0%}  {name}" for name in result.panel),
+        *output.frequency_lines(result.panel, result.frequency),
         *(f"        {name} (for the time only)" for name in result.added_for_time),
     ]
     parts = (

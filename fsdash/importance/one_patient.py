@@ -1,7 +1,6 @@
 """One patient's risk, taken apart. `values` is that patient's coded row."""
 
 from dataclasses import dataclass
-from importlib import import_module
 
 import numpy as np
 
@@ -25,12 +24,6 @@ class Leeway:
 
     by_variable: dict[str, Span]
     together: Span
-
-
-def load_libraries() -> None:
-    """Call it while the user types, so that the first risk and explanation need not wait."""
-    for name in ("fsdash.learners.base", "shap"):
-        import_module(name)
 
 
 def reference_patients(model: RiskModel) -> Floats:

@@ -2,13 +2,13 @@
 
 from fsdash.charts.clusters import profile_chart, rate_chart
 from fsdash.charts.combinations import combination_chart
-from fsdash.cohort.table import listing
 from fsdash.report.section import Section
 from fsdash.studies.clusters.result import ClustersResult
 from fsdash.studies.clusters.tables import cluster_table, combination_table, scheme_table
 from fsdash.studies.clusters.verdict import combination_answer, verdict
 from fsdash.subgroups.combinations import FEWEST_PATIENTS, LONGEST
 from fsdash.swarm import OPTIMIZERS
+from fsdash.words import listing
 
 MOST_COMBINATION_ROWS = 40
 
@@ -31,6 +31,7 @@ def sections(result: ClustersResult) -> list[Section]:
             "Clusters of the leading scheme": cluster_table(headline),
             "Every scheme tested, and the best one-variable rule": scheme_table(findings),
         },
+        verdict(findings).headline,
     )
     return [clusters, _combinations(result)] if result.combinations.found else [clusters]
 

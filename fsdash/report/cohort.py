@@ -2,11 +2,12 @@
 
 from fsdash.charts.cohort import missing_chart
 from fsdash.cohort import describe, overview
-from fsdash.cohort.audit import audit
+from fsdash.cohort.audit.checks import audit
+from fsdash.cohort.audit.sample_size import METHOD, SampleSize
 from fsdash.cohort.cohort import Cohort
-from fsdash.cohort.sample_size import METHOD, SampleSize
-from fsdash.cohort.table import Table, listing
+from fsdash.cohort.table import Table
 from fsdash.report.section import Section
+from fsdash.words import listing
 
 
 def sections(table: Table, cohort: Cohort) -> list[Section]:

@@ -4,7 +4,7 @@ import shlex
 from importlib import import_module
 
 from fsdash.cohort.cohort import CohortCard
-from fsdash.cohort.reading import ReadOptions
+from fsdash.cohort.reading.options import ReadOptions
 from fsdash.commands.reading import reading_flags
 
 # An analysis that is run by another's command.

@@ -22,21 +22,19 @@ def sections(result: CompareResult) -> list[Section]:
         ),
     }
     paragraphs = [_methods(result), str(verdict(result)), rank_text(result)]
-    return [
-        Section("Comparison of methods", paragraphs, figures, {"Each method": method_table(result)})
-    ]
+    tables = {"Each method": method_table(result)}
+    return [Section("Comparison of methods", paragraphs, figures, tables, verdict(result).headline)]
 
 
 def _methods(result: CompareResult) -> str:
     settings = result.settings
     optimizers = dict.fromkeys(pair.optimizer_label for pair in settings.pairs if pair.selects)
     classifiers = dict.fromkeys(pair.classifier_label for pair in settings.pairs)
-    repeated = f", repeated {settings.repeats} times" if settings.repeats > 1 else ""
     return (
         f"Each optimizer ({', '.join(optimizers)}) was paired with each classifier "
         f"({', '.join(classifiers)}), and each classifier was also fitted on all variables. All "
-        f"methods met the same stratified {settings.folds}-fold cross-validation{repeated} (seed "
-        f"{settings.seed}), with imputation, scaling, selection, tuning and calibration inside "
+        f"methods met the same {settings.shared.validation_text}, "
+        "with imputation, scaling, selection, tuning and calibration inside "
         f"each training fold. Every search tried {settings.budget:,} panels with a swarm of "
         f"{settings.search.population}, under the {settings.search.preset} preset. Held-out AUCs "
         "were compared by the Friedman, Nemenyi, Wilcoxon signed-rank and resampled t-tests, each "

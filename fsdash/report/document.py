@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from fsdash.cohort.cohort import Cohort, CohortCard, make_cohort
-from fsdash.cohort.reading import ReadOptions
+from fsdash.cohort.reading.options import ReadOptions
 from fsdash.cohort.table import Table
 from fsdash.errors import InputError
 from fsdash.report.checklist import COHORT, COMMANDS, checklist

@@ -19,7 +19,7 @@ def validation_report(found: ExternalValidation) -> bytes:
     sections = [
         Section(
             "Performance",
-            [methods, " ".join(validation_verdict(found))],
+            [methods, str(validation_verdict(found))],
             curve_figures(found.held_out, {"This model": found.risks}, {}),
             {"Performance": metric_table(vars(found.performance))}
             | threshold_tables(found.at_threshold(), model.threshold),

@@ -23,5 +23,6 @@ def sections(result: ImbalanceResult) -> list[Section]:
             [methods, str(verdict(result))],
             {"Both methods on the same unseen patients": imbalance_chart(result)},
             {"Rare-outcome methods compared": comparison_table(result)},
+            verdict(result).headline,
         )
     ]

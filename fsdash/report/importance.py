@@ -9,18 +9,19 @@ from fsdash.report.section import Section
 from fsdash.studies.importance import tables
 from fsdash.studies.importance.result import ImportanceResult
 from fsdash.studies.importance.verdict import GINI_BIAS, refit_verdict, verdict
+from fsdash.validation.wording import p_text
 
 
 def sections(result: ImportanceResult) -> list[Section]:
     settings = result.settings
-    main = Section("Variable importance", [methods_text(result), str(verdict(result))])
+    answer = verdict(result)
+    main = Section(
+        "Variable importance", [methods_text(result), str(answer)], answer=answer.headline
+    )
     if settings.test and len(result.findings) > 1:
         main.tables["The classifiers side by side"] = tables.classifier_table(result)
     if set(settings.methods) != {"ablation"}:
-        own = " (selection frequency is from this analysis's own search)"
-        main.figures[f"The methods side by side{own * (result.frequency is not None)}"] = (
-            charts.agreement_chart(result)
-        )
+        main.figures["The methods side by side"] = charts.agreement_chart(result)
     found = [main, *(_classifier_section(result, name) for name in result.findings)]
     if settings.refit:
         said = [
@@ -31,7 +32,7 @@ def sections(result: ImportanceResult) -> list[Section]:
         table = {"Performance in unseen patients, with 95% CI": tables.refit_table(result)}
         found.append(Section("Models of the significant variables", said, tables=table))
     if result.gini is not None:
-        text = f"Friedman test: p {tables.p_text(result.forest_ranks().p)}. {GINI_BIAS}"
+        text = f"Friedman test: {p_text(result.forest_ranks().p)}. {GINI_BIAS}"
         figures = {"Mean Gini rank": charts.forest_chart(result)}
         table = {"Gini ranks": tables.forest_table(result)}
         found.append(Section("Forest ranks", [text], figures, table))

@@ -16,7 +16,8 @@ from fsdash.report.section import Section
 from fsdash.risk.model import library_versions
 from fsdash.spreadsheet import csv_bytes
 
-INTERVAL = r"\([-\d.%]+ to [-\d.%]+\)"
+# An interval, or a figure with its spread or share in brackets.
+UNBROKEN = r"\([-\d.%]+ to [-\d.%]+\)|(?<=<td>)[-\d.,]+ \([-\d.,%]+\)|\[[-\d., ]+\]"
 
 
 def html_page(
@@ -50,4 +51,4 @@ def _csv_link(table: pd.DataFrame) -> str:
 def _markup(table: pd.DataFrame) -> str:
     with pd.option_context("display.max_colwidth", None):
         escaped = table.to_html(index=False, border=0, na_rep="", float_format="{:.6g}".format)
-    return re.sub(INTERVAL, r'<span class="whole">\g<0></span>', escaped)
+    return re.sub(UNBROKEN, r'<span class="whole">\g<0></span>', escaped)

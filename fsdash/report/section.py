@@ -10,10 +10,12 @@ import plotly.graph_objects as go
 class Section:
     """All text is plain, and is escaped when written. Figures and tables are by caption.
 
-    Nothing here may hold a row or a point for a single patient.
+    An `answer` is repeated in the summary at the top of the report. Nothing here may hold a
+    row or a point for a single patient.
     """
 
     title: str
     paragraphs: list[str] = field(default_factory=list)
     figures: dict[str, go.Figure] = field(default_factory=dict)
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    answer: str = ""

@@ -51,7 +51,6 @@ def _methods(result: SelectResult) -> list[str]:
         else "The search started at random, and the panel was its best subset."
     )
     grouped = len(set(result.held_out.patients.tolist())) < result.cohort.rows
-    repeated = f", repeated {settings.repeats} times" if settings.repeats > 1 else ""
     return [
         f"A panel to predict {result.cohort.event} was chosen from {len(result.variables)} "
         f"candidate variables by the {OPTIMIZERS[search.optimizer].label} optimizer, with a "
@@ -64,8 +63,8 @@ def _methods(result: SelectResult) -> list[str]:
         "category was given the training shares. The classifier's scores were calibrated to the "
         "cohort's prevalence by Platt scaling of cross-validated scores, with the slope shrunk "
         "for the luck in choosing the panel. The threshold was the training prevalence.",
-        f"Performance was measured by stratified {settings.folds}-fold cross-validation{repeated}"
-        f"{', with all rows of a patient in one fold' if grouped else ''} (seed {settings.seed}). "
+        f"Performance was measured by {settings.validation_text}"
+        f"{', with all rows of a patient in one fold' if grouped else ''}. "
         "Imputation, scaling, selection, tuning, calibration and the threshold were repeated in "
         "each training fold, and held-out patients were never rebalanced. The AUC compares "
         "patients within a fold. The 95% intervals come from bootstrap resamples of patients with "
@@ -101,14 +100,6 @@ def _variables(result: SelectResult) -> Section:
 
 
 def _performance(result: SelectResult) -> Section:
-    risks, scores = {"This panel": result.risks}, {}
-    aucs = {"This panel": result.performance.auc}
-    for baseline in result.baselines.values():
-        aucs[baseline.label] = baseline.comparison.auc
-        if baseline.comparison.brier:
-            risks[baseline.label] = baseline.predictions
-        else:
-            scores[baseline.label] = baseline.predictions
     folds = fold_table(result)
     return Section(
         "Performance in unseen patients",
@@ -117,8 +108,8 @@ def _performance(result: SelectResult) -> Section:
             f"On the patients that it searched, the search scored an AUC of "
             f"{result.search_auc:.2f}. That figure is optimistic, and is not performance.",
         ],
-        {"AUC beside the baselines": charts.auc_chart(aucs)}
-        | curve_figures(result.held_out, risks, scores),
+        {"AUC beside the baselines": charts.auc_chart(result.aucs)}
+        | curve_figures(result.held_out, *result.predictions),
         {"Held-out performance": metric_table(vars(result.performance))}
         | threshold_tables(result.at_threshold(), result.model.threshold)
         | {
@@ -127,6 +118,7 @@ def _performance(result: SelectResult) -> Section:
                 ["Repeat", "Fold", "Patients", "Events", "Held-out AUC", "Brier", "Variables"]
             ),
         },
+        f"{verdict(result)} The panel is: {', '.join(result.panel)}.",
     )
 
 

@@ -22,21 +22,21 @@ def sections(result: SurvivalResult) -> list[Section]:
                 "Both stages on unseen patients": tables.score_table(result),
                 "Variables": tables.panel_table(result),
             },
+            verdict(result).headline,
         )
     ]
 
 
 def _methods(result: SurvivalResult) -> str:
     settings = result.settings
-    repeated = f", repeated {settings.repeats} times" if settings.repeats > 1 else ""
     return (
         f"Stage one predicted {result.question}, with times from "
         f"'{result.cohort.choices.follow_up}'. Variables were chosen by {settings.search}, trying "
         f"{settings.search.budget:,} panels, among patients whose fate at the horizon was known; "
         "the risks were then shifted to the Kaplan-Meier risk. Stage two predicted the median time "
         "of the event among patients who had it by the horizon, by ridge regression on the normal "
-        "scores of those times. Both stages were fitted inside each training fold of a stratified "
-        f"{settings.folds}-fold cross-validation{repeated} (seed {settings.seed}). Stage two and "
+        "scores of those times. Both stages were fitted inside each training fold of a "
+        f"{settings.select.validation_text}. Stage two and "
         "all scores were weighted by the inverse probability of remaining uncensored. Intervals "
         "are from a bootstrap of patients."
     )

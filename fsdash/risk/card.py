@@ -5,11 +5,12 @@ import pandas as pd
 from fsdash.learners import CLASSIFIERS
 from fsdash.risk.model import RiskModel
 from fsdash.validation.wording import METRICS, percent
+from fsdash.words import listing
 
 
 def cautions(model: RiskModel) -> list[str]:
     """What must be said beside any risk from this model."""
-    said = []
+    said = leak_caution(model)
     if not model.beats_chance:
         how = "not clearly" if model.card.held_out.auc.low > 0.5 else "no"
         said.append(
@@ -21,6 +22,17 @@ def cautions(model: RiskModel) -> list[str]:
     elif model.card.cohort.synthetic:
         said.append("This model was made from synthetic data. It is not for care.")
     return said
+
+
+def leak_caution(model: RiskModel) -> list[str]:
+    if not model.suspects:
+        return []
+    one = len(model.suspects) == 1
+    return [
+        f"{listing(model.suspects)} may give the outcome away. Unless "
+        f"{'it is' if one else 'they are'} known before the outcome, this model's AUC is inflated "
+        f"and its risks are wrong: leave {'it' if one else 'them'} out, and search again."
+    ]
 
 
 def card_table(model: RiskModel) -> pd.DataFrame:

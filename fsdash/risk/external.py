@@ -5,23 +5,29 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fsdash.arrays import Floats, Indices
+from fsdash.arrays import Floats
 from fsdash.cohort.cells import level_key, yes_or_no
-from fsdash.cohort.cohort import SYNTHETIC_MARK, CohortCard, CohortChoices
+from fsdash.cohort.cohort import (
+    CohortCard,
+    CohortChoices,
+    is_synthetic,
+    patient_codes,
+)
 from fsdash.cohort.outcome import label_rows, name_event, plain_positive
-from fsdash.cohort.table import Column, Table, listing, name_key
+from fsdash.cohort.table import Column, Table, name_key
 from fsdash.errors import InputError
-from fsdash.risk.inputs import ModelInput, rounded
+from fsdash.risk.differences import differences
 from fsdash.risk.listing import patient_ids
 from fsdash.risk.model import RiskModel
 from fsdash.risk.scoring import ScoredPatients, score_table
 from fsdash.validation.held_out import HeldOut
 from fsdash.validation.performance import Performance, measure_performance
 from fsdash.validation.threshold import AtThreshold, measure_flags
+from fsdash.validation.verdict import Verdict, direction
 from fsdash.validation.wording import percent
+from fsdash.words import listing
 
 ENOUGH_EVENTS = 100
-DIFFERENCE = "Standardised difference"
 
 
 @dataclass(frozen=True)
@@ -74,8 +80,9 @@ def validate_model(
     events, risks = int(labels[rows].sum()), scored.risks[None, rows]
     if not 0 < events < len(rows):
         raise InputError(f"A validation needs scored patients both with and without {event}.")
-    held_out = HeldOut(labels[rows], _patients(model, table)[rows], np.zeros(risks.shape, int))
-    synthetic, choices = SYNTHETIC_MARK in table.name.casefold(), CohortChoices(outcome, positive)
+    patients = patient_codes(table, patient_ids(model, table))
+    held_out = HeldOut(labels[rows], patients[rows], np.zeros(risks.shape, int))
+    synthetic, choices = is_synthetic(table), CohortChoices(outcome, positive)
     return ExternalValidation(
         model=model,
         cohort=CohortCard(table.name, table.digest, event, len(rows), events, synthetic, choices),
@@ -89,13 +96,6 @@ def validate_model(
     )
 
 
-def _patients(model: RiskModel, table: Table) -> Indices:
-    """Equal for rows with one ID, which are resampled together."""
-    own, ids = np.arange(table.rows), patient_ids(model, table)
-    codes = pd.factorize(ids.values)[0] if ids else own
-    return np.where(codes < 0, table.rows + own, codes)
-
-
 def likely_positive(model: RiskModel, column: Column) -> tuple[str, ...]:
     """The model's own event where the column is its own; else a plain yes; else nothing."""
     event = model.card.cohort.event
@@ -107,35 +107,7 @@ def likely_positive(model: RiskModel, column: Column) -> tuple[str, ...]:
     return () if False in map(yes_or_no, event.positive) else plain_positive(column)
 
 
-def differences(model: RiskModel, values: Floats) -> pd.DataFrame:
-    """A row for each number and level: the training cohort beside `values`."""
-    rows = []
-    for old, column in zip(model.inputs, values.T, strict=True):
-        new = ModelInput.of(old.variable, column)
-        missing = [f"{each.missing_share:.0%}" for each in (old, new)]
-        for (name, text, mean, variance), (_, text_here, mean_here, variance_here) in zip(
-            _summaries(old), _summaries(new), strict=True
-        ):
-            spread = np.sqrt((variance + variance_here) / 2)
-            gap = (mean_here - mean) / spread if spread else 0.0
-            here = ["", np.nan] if new.missing_share == 1 else [text_here, round(gap, 2)]
-            rows.append([name, text, *here, *missing])
-    headings = ["Variable", "Training", "This file", DIFFERENCE, "Missing, training"]
-    return pd.DataFrame(rows, columns=[*headings, "Missing, this file"])
-
-
-def _summaries(known: ModelInput) -> list[tuple[str, str, float, float]]:
-    """Name, text, mean and variance."""
-    if known.variable.is_number:
-        text = f"{known.text(known.mean)} (SD {rounded(known.deviation)})"
-        return [(known.name, text, known.mean, known.deviation**2)]
-    levels = list(zip(known.variable.levels, known.shares, strict=True))
-    shown = levels[1:] if len(levels) == 2 else levels
-    return [(f"{known.name}: {level}", f"{p:.1%}", p, p * (1 - p)) for level, p in shown]
-
-
-def validation_verdict(validation: ExternalValidation) -> list[str]:
-    """The headline, then remarks."""
+def validation_verdict(validation: ExternalValidation) -> Verdict:
     found, outcome = validation.performance, validation.held_out.outcome
     events, slope = int(outcome.sum()), found.calibration_slope
     said = [
@@ -149,7 +121,7 @@ def validation_verdict(validation: ExternalValidation) -> list[str]:
     if not found.auc.low > 0.5:
         said.append("Here the model is no better than chance.")
     intercept = found.calibration_intercept
-    level = "too low" if intercept.low > 0 else "too high" if intercept.high < 0 else ""
+    level = direction(intercept, "too low", "too high", "")
     said.append(
         f"The mean risk is {percent(validation.risks.mean())} and {percent(outcome.mean())} had "
         f"the event{f', so the risks are {level}' if level else ''}."
@@ -163,4 +135,4 @@ def validation_verdict(validation: ExternalValidation) -> list[str]:
         said.append(f"Left out for lack of a risk or an outcome: {left_out:,} of the file's rows.")
     if min(events, len(outcome) - events) < ENOUGH_EVENTS:
         said.append(f"A precise validation needs {ENOUGH_EVENTS} events and as many non-events.")
-    return said
+    return Verdict(said[0], said[1:], found.auc.low > 0.5 and not validation.is_training_file)

@@ -6,7 +6,7 @@ import numpy as np
 
 from fsdash.archive import Format, write_atomically
 from fsdash.cohort.encoding import Coding
-from fsdash.cohort.reading import read_bytes
+from fsdash.cohort.reading.files import read_bytes
 from fsdash.errors import InputError
 from fsdash.learners import CLASSIFIERS
 from fsdash.risk.inputs import QUANTILES, ModelInput
@@ -78,7 +78,7 @@ def _card_adds_up(model: RiskModel) -> bool:
 
 
 def _summaries_fit(model: RiskModel) -> bool:
-    curve = [model.reliability.centre, model.reliability.error] if model.reliability else []
+    curve = [model.reliability.centre, model.reliability.error]
     return (
         model.correlation.shape == (len(model.inputs),) * 2
         and all(each.shape == GRID.shape for each in curve)

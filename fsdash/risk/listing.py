@@ -22,8 +22,7 @@ def risk_table(model: RiskModel, scored: ScoredPatients, ids: Column | None) -> 
     if ids:
         table["id"] = np.asarray(ids.cells)
     table["risk"] = scored.risks
-    if model.reliability:
-        _, table["rate_low"], table["rate_high"] = model.reliability.rates(scored.risks)
+    _, table["rate_low"], table["rate_high"] = model.reliability.rates(scored.risks)
     flagged = pd.Series(scored.risks >= model.threshold, dtype="boolean")
     table["flagged"] = flagged.where(scored.usable)
     table["problem"] = ["; ".join(scored.problems.get(row, ())) for row in rows]

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.special import ndtri
 
 from fsdash.arrays import Floats
+from fsdash.cohort.audit.leaks import suspects
 from fsdash.cohort.cohort import Cohort, CohortCard
 from fsdash.risk.function import RiskFunction
 from fsdash.risk.inputs import ModelInput
@@ -45,9 +46,11 @@ class RiskModel:
     function: RiskFunction
     threshold: float
     card: ModelCard
-    reliability: Reliability | None = None
+    reliability: Reliability
     name: str = ""
     demonstration: bool = False
+    # Inputs that seem to give the outcome away.
+    suspects: tuple[str, ...] = ()
 
     @classmethod
     def of(
@@ -55,8 +58,8 @@ class RiskModel:
         panel: Cohort,
         function: RiskFunction,
         card: ModelCard,
-        held_out: HeldOut | None = None,
-        risks: Floats | None = None,
+        held_out: HeldOut,
+        risks: Floats,
     ) -> "RiskModel":
         """`panel` is the training cohort, cut down to the function's variables.
 
@@ -69,7 +72,8 @@ class RiskModel:
             function=function,
             threshold=float(panel.outcome.mean()),
             card=card,
-            reliability=Reliability.of(held_out, risks) if held_out and risks is not None else None,
+            reliability=Reliability.of(held_out, risks),
+            suspects=suspects(panel),
         )
 
     @property

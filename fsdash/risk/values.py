@@ -9,10 +9,11 @@ import pandas as pd
 from fsdash.arrays import Floats, Mask
 from fsdash.cohort.cells import is_flag, level_key, yes_or_no
 from fsdash.cohort.numbers import Context
-from fsdash.cohort.table import Column, Table, listing
+from fsdash.cohort.table import Column, Table
 from fsdash.cohort.variable import OTHER_LEVEL, Variable
 from fsdash.errors import InputError
 from fsdash.risk.inputs import ModelInput
+from fsdash.words import listing
 
 # Variable name -> value as written. None means unknown.
 Patient = Mapping[str, str | float | None]

@@ -8,7 +8,7 @@ import numpy as np
 
 from fsdash.arrays import Floats, Indices, Mask
 from fsdash.cohort.encoding import Design
-from fsdash.cohort.table import listing, name_key
+from fsdash.cohort.table import name_key
 from fsdash.errors import InputError
 from fsdash.learners.base import Learner
 from fsdash.selection.dials import NO_DIALS, Dials
@@ -19,6 +19,7 @@ from fsdash.selection.settings import GUIDED_MOST_VARIABLES, SearchSettings
 from fsdash.selection.swarming import run_swarm
 from fsdash.validation.folds import InnerFolds, case_control_sample
 from fsdash.validation.ranking import auc
+from fsdash.words import listing
 
 GUIDED_CANDIDATES = 100
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from fsdash.cohort.cohort import make_cohort
-from fsdash.cohort.reading import parse_table
+from fsdash.cohort.reading.files import parse_table
 from fsdash.cohort.samples import SAMPLES
 from fsdash.paths import APP_ROOT
 from fsdash.risk.file import MODEL_SUFFIX, save_model

@@ -24,7 +24,6 @@ class Snapshot:
     done: float
     seconds_left: float | None
     details: dict[str, Any]
-    finished_tasks: set[str]
 
 
 class ProgressFolder(Progress):
@@ -52,7 +51,7 @@ class ProgressFolder(Progress):
     def snapshot(self) -> Snapshot:
         plan = _last_record(self._folder / "plan")
         if plan is None:
-            return Snapshot(0, None, {}, set())
+            return Snapshot(0, None, {})
         records = [record for log in self._folder.glob("*.task") if (record := _last_record(log))]
         done = min(1.0, sum(record["done"] for record in records) / plan["tasks"])
         elapsed = time.time() - plan["started"]
@@ -60,7 +59,6 @@ class ProgressFolder(Progress):
             done,
             elapsed * (1 - done) / done if done > 0.01 and elapsed > 1 else None,
             {record["task"]: record["detail"] for record in records if record["detail"]},
-            {record["task"] for record in records if record["done"] == 1},
         )
 
     def _append(self, name: str, record: dict[str, object]) -> None:

@@ -10,7 +10,7 @@ import msgspec
 
 from fsdash.archive import Format, write_atomically
 from fsdash.cohort.cohort import CohortCard
-from fsdash.cohort.reading import ReadOptions
+from fsdash.cohort.reading.options import ReadOptions
 from fsdash.studies import ANALYSES
 from fsdash.studies.progress import ProgressFolder
 

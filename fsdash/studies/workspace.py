@@ -15,7 +15,8 @@ import msgspec
 
 from fsdash.archive import Format, write_atomically
 from fsdash.cohort.cohort import CohortCard, CohortChoices
-from fsdash.cohort.reading import ReadOptions, parse_table
+from fsdash.cohort.reading.files import parse_table
+from fsdash.cohort.reading.options import ReadOptions
 from fsdash.cohort.table import Table
 from fsdash.errors import InputError
 from fsdash.hosting import Limits

@@ -6,11 +6,10 @@ import numpy as np
 from scipy.stats import hypergeom
 
 from fsdash.arrays import Floats, Indices, Mask
-from fsdash.validation.held_out import MOST_RESAMPLES, Estimate
+from fsdash.validation.held_out import ALPHA, MOST_RESAMPLES, Estimate
 from fsdash.validation.ranking import ratio
 from fsdash.validation.threshold import wilson_interval
 
-ALPHA = 0.05
 # The headline cluster is named before the test, so it can be given this much of ALPHA.
 HEADLINE_SHARE = 0.5
 

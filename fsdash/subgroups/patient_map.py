@@ -7,6 +7,8 @@ import pandas as pd
 
 from fsdash.arrays import Floats, Indices
 from fsdash.cohort.cohort import Cohort
+from fsdash.cohort.variable import Variable
+from fsdash.subgroups.flags import level_text
 from fsdash.subgroups.grid import Axis
 from fsdash.subgroups.scheme import Scheme
 
@@ -21,10 +23,13 @@ NAMED_SHARE = 0.25
 
 @dataclass(frozen=True)
 class PatientMap:
-    """`bins` has a row for each cluster in each bin: cluster, x, y, patients and events."""
+    """`bins` has a row for each cluster in each bin: cluster, x, y, patients and events.
+
+    `directions` says what changes along x, and along y.
+    """
 
     bins: pd.DataFrame
-    directions: list[str]
+    directions: list[list[str]]
 
 
 def patient_map(cohort: Cohort, scheme: Scheme, labels: Indices) -> PatientMap:
@@ -34,7 +39,7 @@ def patient_map(cohort: Cohort, scheme: Scheme, labels: Indices) -> PatientMap:
         [rng.choice(np.flatnonzero(labels == each), ROWS_A_CLUSTER) for each in np.unique(labels)]
     )
     own = scheme.columns(cohort)
-    places, shares = _components(list(scheme.axes), cohort.only(own), sample)
+    places, parts = _components(list(scheme.axes), cohort.only(own), sample)
     if len(own) < len(cohort.variables):
         others = cohort.only(np.delete(np.arange(len(cohort.variables)), own))
         axes = list(map(Axis.of, others.variables, others.values.T))
@@ -47,11 +52,13 @@ def patient_map(cohort: Cohort, scheme: Scheme, labels: Indices) -> PatientMap:
     bins = patients.groupby(["cluster", place]).agg(
         x=("x", "mean"), y=("y", "mean"), patients=("event", "size"), events=("event", "sum")
     )
-    return PatientMap(bins.reset_index("cluster"), [_name(scheme, each) for each in shares.T])
+    variables = cohort.only(own).variables
+    directions = [_direction(variables, [part[:, way] for part in parts]) for way in (0, 1)]
+    return PatientMap(bins.reset_index("cluster"), directions)
 
 
-def _components(axes: list[Axis], cohort: Cohort, sample: Indices) -> tuple[Floats, Floats]:
-    """Each row's first two principal components, and each variable's share in each.
+def _components(axes: list[Axis], cohort: Cohort, sample: Indices) -> tuple[Floats, list[Floats]]:
+    """Each row's first two principal components, and each variable's loadings on them.
 
     They are summed a variable at a time, to spare memory. One that does not exist is all 0.
     """
@@ -65,11 +72,18 @@ def _components(axes: list[Axis], cohort: Cohort, sample: Indices) -> tuple[Floa
     places = np.zeros((len(cohort.outcome), 2))
     for axis, column, part in zip(axes, cohort.values.T, parts, strict=True):
         places += (axis.points.T @ part)[axis.codes(column)]
-    return places, np.array([(part**2).sum(axis=0) for part in parts])
+    return places, parts
 
 
-def _name(scheme: Scheme, shares: Floats) -> str:
-    named = [scheme.variables[i] for i in np.argsort(-shares)[:2] if shares[i] >= NAMED_SHARE]
-    if named:
-        return f"Mostly {' and '.join(named)}"
-    return "A blend of the scheme's variables" if shares.any() else "The other variables"
+def _direction(variables: tuple[Variable, ...], loadings: list[Floats]) -> list[str]:
+    shares = np.array([(each**2).sum() for each in loadings])
+    leading = [index for index in np.argsort(-shares)[:2] if shares[index] >= NAMED_SHARE]
+    if not leading:
+        return ["A blend of the scheme's variables" if shares.any() else "The other variables"]
+    return [f"{_far_end(variables[index], loadings[index])} →" for index in leading]
+
+
+def _far_end(variable: Variable, loadings: Floats) -> str:
+    if variable.is_number:
+        return f"{'higher' if loadings[0] > 0 else 'lower'} {variable.name}"
+    return level_text(variable, int(loadings.argmax() if len(loadings) > 1 else loadings[0] > 0))

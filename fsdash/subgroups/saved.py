@@ -7,7 +7,7 @@ import numpy as np
 
 from fsdash.archive import Format, write_atomically
 from fsdash.cohort.cohort import CohortCard
-from fsdash.cohort.reading import read_bytes
+from fsdash.cohort.reading.files import read_bytes
 from fsdash.errors import InputError
 from fsdash.risk.inputs import ModelInput
 from fsdash.risk.values import Patient, check_patient

@@ -1,7 +1,7 @@
 """Small pieces that make every page look and fail alike."""
 
 import html
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path, PurePath
@@ -14,13 +14,15 @@ import streamlit as st
 from fsdash.cohort.cohort import CohortCard
 from fsdash.errors import InputError
 from fsdash.spreadsheet import csv_bytes
-from fsdash.ui.access import download_tag
 from fsdash.ui.navigation import page_file
+from fsdash.ui.server.access import download_tag
 from fsdash.ui.text import plain
+from fsdash.validation.verdict import Verdict
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
+MOST_NAMED = 40
 FIGURE_DOWNLOADS = Template(Path(__file__).with_name("figure_downloads.html").read_text("utf-8"))
 
 
@@ -46,6 +48,29 @@ def problems_shown(*, stop: bool = False) -> Iterator[None]:
         st.error(plain(error), icon=":material/error:")
         if stop:
             st.stop()
+
+
+def show_verdict(said: Verdict) -> None:
+    box = st.success if said.useful else st.warning
+    box(f"**{plain(said.headline)}**\n\n{plain(' '.join(said.remarks))}")
+
+
+def show_panel(names: list[str], lead: str = "Panel") -> None:
+    more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
+    st.markdown(f"**{lead}:** {' · '.join(map(plain, names[:MOST_NAMED])) or '…'}{more}")
+
+
+def open_tab(sections: Mapping[str, Callable[[], object]], key: str) -> None:
+    """Tabs of which only the open one is worked out and drawn, which keeps a page quick."""
+    tabs = st.tabs(list(sections), key=key, on_change="rerun")
+    for tab, section in zip(tabs, sections.values(), strict=True):
+        if tab.open:
+            with tab:
+                section()
+
+
+def column_help(texts: dict[str, str]) -> dict[str, Any]:
+    return {name: st.column_config.Column(help=text) for name, text in texts.items()}
 
 
 def provenance(card: CohortCard, settings: object = None) -> None:

@@ -9,9 +9,10 @@ from fsdash.cohort.cohort import Cohort, CohortCard
 from fsdash.studies.progress import Snapshot
 from fsdash.studies.study import Source, Study
 from fsdash.ui.parts import provenance
-from fsdash.ui.server import JOBS
+from fsdash.ui.server.lifetime import JOBS
 from fsdash.ui.session import open_cohort, result_of, workspace
 from fsdash.ui.text import plain
+from fsdash.ui.waiting import duration
 
 REDRAW_SECONDS = 0.6
 LONGEST_PAUSE = 3.0
@@ -97,9 +98,3 @@ def _time_left(snapshot: Snapshot) -> str:
     if snapshot.done == 1:
         return "Working out the intervals…"
     return f"{snapshot.done:.0%} done, about {duration(snapshot.seconds_left)} left"
-
-
-def duration(seconds: float) -> str:
-    if seconds < 90:
-        return f"{max(1, round(seconds))} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.2g} hours"

@@ -10,9 +10,9 @@ from fsdash.cohort.table import Table
 from fsdash.errors import InputError
 from fsdash.studies.study import Source, Study
 from fsdash.studies.workspace import Workspace
-from fsdash.ui.access import workspace_folder
 from fsdash.ui.parts import nothing_yet
-from fsdash.ui.server import LIMITS
+from fsdash.ui.server.access import workspace_folder
+from fsdash.ui.server.lifetime import LIMITS
 
 T = TypeVar("T")
 

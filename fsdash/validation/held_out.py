@@ -11,6 +11,7 @@ from fsdash.validation.ranking import Ranking, ratio
 # Row weights (rows x resamples) -> a value for each resample, on the last axis.
 Statistic = Callable[[Floats], Floats]
 
+ALPHA = 0.05
 MOST_RESAMPLES, FEWEST_RESAMPLES = 1000, 200
 RESAMPLED_CELLS = 10_000_000
 BLOCK_CELLS = 1_000_000

@@ -11,9 +11,8 @@ import numpy as np
 from scipy import stats
 
 from fsdash.arrays import Floats, Indices
-from fsdash.validation.held_out import Estimate
+from fsdash.validation.held_out import ALPHA, Estimate
 
-ALPHA = 0.05
 MOST_FOR_EXACT = 50
 
 

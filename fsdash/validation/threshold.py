@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fsdash.arrays import Floats, Mask
+from fsdash.arrays import Floats, Indices, Mask
 from fsdash.validation.held_out import MOST_RESAMPLES, Estimate, HeldOut
 from fsdash.validation.ranking import ratio
 
@@ -49,6 +49,12 @@ def confusion_metrics(tp: Floats, fp: Floats, fn: Floats, tn: Floats) -> dict[st
         "mcc": ratio(tp * tn - fp * fn, margins),
         "geometric_mean": np.sqrt(metrics["sensitivity"] * metrics["specificity"]),
     }
+
+
+def flag_metrics(flagged: Mask, outcome: Indices) -> dict[str, float]:
+    """With no intervals, for one fold."""
+    tn, fn, fp, tp = np.bincount(2 * flagged + outcome, minlength=4)
+    return {name: float(value) for name, value in confusion_metrics(tp, fp, fn, tn).items()}
 
 
 def _proportions(

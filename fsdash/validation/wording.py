@@ -69,3 +69,12 @@ def percent(risk: float) -> str:
     if not 0.001 <= risk <= 0.99:
         return "under 0.1%" if risk < 0.001 else "over 99%"
     return f"{risk:.1%}" if risk < 0.0995 else f"{risk:.0%}"
+
+
+def p_cell(p: float) -> str:
+    return "<0.001" if p < 0.001 else ">0.99" if p > 0.99 else f"{p:.3f}"
+
+
+def p_text(p: float) -> str:
+    cell = p_cell(p)
+    return f"p = {cell}" if cell[0].isdigit() else f"p {cell[0]} {cell[1:]}"

@@ -4,7 +4,7 @@ import numpy as np
 
 from fsdash.arrays import Indices, Mask
 from fsdash.cohort.cohort import Cohort
-from fsdash.cohort.table import listing, name_key
+from fsdash.cohort.table import name_key
 from fsdash.errors import InputError
 from fsdash.studies.clusters.result import (
     CheckedRule,
@@ -25,6 +25,7 @@ from fsdash.subgroups.profile import profile
 from fsdash.subgroups.rule import best_rule
 from fsdash.subgroups.scheme import Scheme
 from fsdash.subgroups.search import SchemeSearch, SearchRecord
+from fsdash.words import listing
 
 SEARCH_SHARE = 0.9
 

@@ -11,7 +11,7 @@ from fsdash.studies.clusters.result import CheckedScheme, Findings
 from fsdash.subgroups.combinations import Combinations
 from fsdash.subgroups.confirmation import Group
 from fsdash.subgroups.scheme import cluster_name
-from fsdash.validation.wording import Metric
+from fsdash.validation.wording import Metric, p_cell
 
 MEASURES = {
     "rate": Metric(
@@ -29,10 +29,6 @@ P_VALUE = Metric(
     "The chance of an excess this large by luck, allowing for every cluster and rule shown. "
     "Under 0.05 counts as confirmed.",
 )
-
-
-def p_cell(p: float) -> str:
-    return "< 0.001" if p < 0.001 else f"{p:.2g}"
 
 
 def cluster_table(checked: CheckedScheme) -> pd.DataFrame:

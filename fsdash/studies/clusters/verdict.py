@@ -1,21 +1,18 @@
 """A cluster study's answer, in words."""
 
 from fsdash.studies.clusters.result import CheckedRule, Findings
-from fsdash.studies.select.verdict import Verdict
 from fsdash.subgroups.combinations import Combinations
-from fsdash.subgroups.confirmation import ALPHA, Group, events_needed
+from fsdash.subgroups.confirmation import Group, events_needed
 from fsdash.subgroups.profile import MOST_PHRASES
 from fsdash.subgroups.scheme import cluster_name
-from fsdash.validation.held_out import Estimate
+from fsdash.validation.held_out import ALPHA
+from fsdash.validation.verdict import Verdict, direction
+from fsdash.validation.wording import p_text
 
 # With fewer held-out patients than this on either side of the outcome, only a near-perfect
 # cluster could be confirmed.
 FEWEST_TO_CONFIRM = 10
 SUSPICIOUS_RATE, SUSPICIOUS_LIFT = 0.98, 1.5
-
-
-def p_text(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
 
 
 def rate_spec(rate: float) -> str:
@@ -88,17 +85,13 @@ def _against(single: CheckedRule) -> str:
     rule, gain = f"the best one-variable rule, “{single.rule}”", single.gain
     if gain.same_patients:
         return f"Clustering adds nothing to {rule}, which picks the same held-out patients."
-    rate = _direction(gain.rate, "a higher rate", "a lower rate", "a similar rate")
-    cases = _direction(gain.captured, "more", "fewer", "a similar share")
+    rate = direction(gain.rate, "a higher rate", "a lower rate", "a similar rate")
+    cases = direction(gain.captured, "more", "fewer", "a similar share")
     own = single.group
     return (
         f"Beside {rule} (rate {own.rate.value:{rate_spec(own.rate.value)}}, holding "
         f"{own.captured.value:.0%} of cases), it has {rate} and holds {cases} of the cases."
     )
-
-
-def _direction(gain: Estimate, higher: str, lower: str, unclear: str) -> str:
-    return higher if gain.low > 0 else lower if gain.high < 0 else unclear
 
 
 def combination_answer(combinations: Combinations) -> str:

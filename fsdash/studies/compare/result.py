@@ -11,7 +11,7 @@ from fsdash.cohort.cohort import CohortCard
 from fsdash.selection.stability import nogueira_stability
 from fsdash.studies.compare.settings import CompareSettings, Pair
 from fsdash.validation import rank_tests
-from fsdash.validation.held_out import Estimate
+from fsdash.validation.held_out import ALPHA, Estimate
 
 CURVE_POINTS = 40
 WINNER_RESAMPLES = 1000
@@ -79,7 +79,7 @@ class Gap:
 
     @property
     def clear(self) -> bool:
-        return self.p < rank_tests.ALPHA
+        return self.p < ALPHA
 
 
 @dataclass(frozen=True)
@@ -143,7 +143,7 @@ class CompareResult:
         # Cross-validation about doubles the variance of a useless score's AUC.
         by_chance = np.sqrt(2 * (rows + 1) / (12 * events * (rows - events)))
         error = max(by_chance, rank_tests.standard_error(self.leader.by_fold("auc"), self.overlap))
-        return bool(self.leader.auc - 0.5 > -ndtri(rank_tests.ALPHA / len(self.cells)) * error)
+        return bool(self.leader.auc - 0.5 > -ndtri(ALPHA / len(self.cells)) * error)
 
     @cached_property
     def winner_expected_auc(self) -> float:

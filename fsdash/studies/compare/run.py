@@ -15,7 +15,7 @@ from fsdash.studies.runner import Report, Runner, Task
 from fsdash.studies.select.run import check_select, watched_fit
 from fsdash.validation.folds import derived_seed
 from fsdash.validation.ranking import Ranking, auc
-from fsdash.validation.threshold import confusion_metrics
+from fsdash.validation.threshold import flag_metrics
 
 
 def run_compare(
@@ -45,7 +45,7 @@ def _fold_task(
     cohort: Cohort, rows: Indices, pair: Pair, settings: SearchSettings, seed: int, report: Report
 ) -> FoldScore:
     started = time.thread_time()
-    train, test = cohort.take(np.delete(np.arange(len(cohort.outcome)), rows)), cohort.take(rows)
+    train, test = cohort.without(rows), cohort.take(rows)
     curve = []
     if pair.selects:
         search, fitted = watched_fit(train, settings, seed, report)
@@ -66,10 +66,8 @@ def _fold_task(
 
 
 def _metrics(risks: Floats, outcome: Indices, threshold: float) -> dict[str, float]:
-    tn, fn, fp, tp = np.bincount(2 * (risks >= threshold) + outcome, minlength=4)
-    metrics = {
+    return {
         "auc": auc(risks, outcome),
-        "pr_auc": Ranking(risks, outcome).average_precision(np.ones(len(risks))),
-        "brier": np.mean((risks - outcome) ** 2),
-    }
-    return {name: float(x) for name, x in (metrics | confusion_metrics(tp, fp, fn, tn)).items()}
+        "pr_auc": float(Ranking(risks, outcome).average_precision(np.ones(len(risks)))),
+        "brier": float(np.mean((risks - outcome) ** 2)),
+    } | flag_metrics(risks >= threshold, outcome)

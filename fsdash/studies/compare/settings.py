@@ -82,8 +82,7 @@ class CompareSettings:
         return replace(self.shared, search=search)
 
     def __str__(self) -> str:
-        folds = f"{self.repeats} × {self.folds}" if self.repeats > 1 else str(self.folds)
         return (
             f"{len(self.pairs)} methods, {self.search.preset} preset, {self.budget:,} panels a "
-            f"search, {folds} folds, seed {self.seed}"
+            f"search, {self.shared.folds_text}"
         )

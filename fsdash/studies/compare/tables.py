@@ -5,8 +5,7 @@ import pandas as pd
 
 from fsdash.studies.compare.result import Cell, CompareResult
 from fsdash.studies.compare.settings import CompareSettings
-from fsdash.studies.compare.verdict import p_text
-from fsdash.validation.wording import METRICS, Metric
+from fsdash.validation.wording import METRICS, Metric, p_text
 
 # What is measured in each fold.
 MEASURES = {name: each for name, each in METRICS.items() if not name.startswith("calibration")} | {

@@ -1,8 +1,9 @@
 """A comparison's answer, in words."""
 
 from fsdash.studies.compare.result import Cell, CompareResult
-from fsdash.studies.select.verdict import SUSPICIOUS_AUC, Verdict
-from fsdash.validation import rank_tests
+from fsdash.validation.held_out import ALPHA
+from fsdash.validation.verdict import Verdict, too_good
+from fsdash.validation.wording import p_text
 
 # With fewer folds than this, even a clean sweep leaves the corrected signed-rank test short.
 FEWEST_FOLDS_TO_WIN = 10
@@ -19,7 +20,7 @@ def verdict(result: CompareResult) -> Verdict:
             f"None of the {total} methods is clearly better than chance at predicting "
             f"{result.cohort.event}. The highest is {leader.pair} ({score})."
         )
-    elif close == total - 1 and result.ranks.p < rank_tests.ALPHA:
+    elif close == total - 1 and result.ranks.p < ALPHA:
         headline = (
             f"{leader.pair} scored highest ({score}). The methods' ranks differ, but each one's "
             "AUC is within noise of the leader's."
@@ -47,9 +48,7 @@ def verdict(result: CompareResult) -> Verdict:
         )
     if useful and close:
         remarks.append("Within noise does not mean equal: a small difference needs many patients.")
-    if leader.auc >= SUSPICIOUS_AUC:
-        remarks.append("An AUC this high is rare: check that no variable gives the outcome away.")
-    return Verdict(headline, remarks, useful)
+    return Verdict(headline, remarks + too_good(leader.auc), useful)
 
 
 def leanest(result: CompareResult) -> Cell | None:
@@ -59,7 +58,7 @@ def leanest(result: CompareResult) -> Cell | None:
 
 def rank_text(result: CompareResult) -> str:
     p = result.ranks.p
-    finding = "differ beyond chance" if p < rank_tests.ALPHA else "are within noise"
+    finding = "differ beyond chance" if p < ALPHA else "are within noise"
     text = (
         f"The ranks {finding} (Friedman {p_text(p)}). Folds share training patients and are not "
         "independent, so every test and interval here is widened to allow for that."
@@ -67,7 +66,3 @@ def rank_text(result: CompareResult) -> str:
     if result.settings.folds < FEWEST_FOLDS_TO_WIN:
         text += f" With only {result.settings.folds} folds, the rank tests can find little."
     return text
-
-
-def p_text(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"

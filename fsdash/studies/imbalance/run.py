@@ -58,7 +58,7 @@ def _fold_task(
     cohort: Cohort, test_rows: Indices, seed: int, report: Report
 ) -> dict[str, tuple[Floats, float]]:
     """Each method's held-out risks, and its threshold."""
-    train = cohort.take(np.delete(np.arange(len(cohort.outcome)), test_rows))
+    train = cohort.without(test_rows)
     encoder = Encoder.fit(train.variables, train.values, "range")
     inputs, unseen = (encoder.apply(v).matrix for v in (train.values, cohort.values[test_rows]))
     prevalence = float(train.outcome.mean())

@@ -5,8 +5,8 @@ import pandas as pd
 from fsdash.studies.imbalance.result import ImbalanceResult
 from fsdash.studies.imbalance.run import RARE
 from fsdash.studies.imbalance.settings import METHODS
-from fsdash.studies.select.verdict import Verdict
 from fsdash.validation.held_out import Estimate, above_chance
+from fsdash.validation.verdict import Verdict, direction
 from fsdash.validation.wording import METRICS, Metric
 
 COMPARED = ("sensitivity", "specificity", "ppv", "npv", "f1", "geometric_mean")
@@ -42,9 +42,8 @@ def verdict(result: ImbalanceResult) -> Verdict:
 
 
 def _leader(gain: Estimate) -> str:
-    if gain.low > 0:
-        return "the balanced forests lead"
-    return "the plain forest leads" if gain.high < 0 else "neither clearly leads"
+    ahead, behind = "the balanced forests lead", "the plain forest leads"
+    return direction(gain, ahead, behind, "neither clearly leads")
 
 
 def comparison_table(result: ImbalanceResult) -> pd.DataFrame:

@@ -33,7 +33,7 @@ def refit_fold(
     cohort: Cohort, test_rows: Indices, settings: ImportanceSettings, seed: int, report: Watch
 ) -> dict[str, RefitFold]:
     """By classifier. Where nothing is significant, every patient gets the prevalence."""
-    train = cohort.take(np.delete(np.arange(len(cohort.outcome)), test_rows))
+    train = cohort.without(test_rows)
     unseen, prevalence = cohort.values[test_rows], float(train.outcome.mean())
 
     def risks(panel: Mask, classifier: str) -> Floats:

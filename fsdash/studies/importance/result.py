@@ -84,11 +84,9 @@ class ImportanceResult:
             int(group) for group in descending(test.importance) if test.p_adjusted[group] <= rate
         ]
 
-    def forest_ranks(self, most: int | None = None) -> Ranks:
-        """Among the `most` variables with the largest Gini share, or among all."""
+    def forest_ranks(self) -> Ranks:
         assert self.gini is not None
-        names, top = self.names, descending(self.gini.mean(axis=0))[:most]
-        return friedman({names[place]: self.gini[:, place] for place in top})
+        return friedman(dict(zip(self.names, self.gini.T, strict=True)))
 
     def scores(self, classifier: str | None = None) -> dict[str, Floats]:
         """Each method's importance by variable; higher is more. A group's members share theirs."""

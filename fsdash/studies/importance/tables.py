@@ -5,14 +5,9 @@ import pandas as pd
 from fsdash.learners import CLASSIFIERS
 from fsdash.studies.importance.result import ImportanceResult, descending
 from fsdash.validation.held_out import Estimate
-from fsdash.validation.wording import METRICS
+from fsdash.validation.wording import METRICS, p_cell
 
 REFIT_METRICS = ("auc", "pr_auc", "brier", "sensitivity", "specificity", "accuracy")
-
-
-def p_text(p: float) -> str:
-    """The normal approximation does not support finer values."""
-    return "<0.0001" if p < 1e-4 else f"{p:.4f}" if p < 0.001 else f"{p:.3f}"
 
 
 def permfit_table(result: ImportanceResult, classifier: str | None = None) -> pd.DataFrame:
@@ -23,8 +18,8 @@ def permfit_table(result: ImportanceResult, classifier: str | None = None) -> pd
         {
             "Variable": names[group],
             "Importance (95% CI)": _importance_text(test.estimate(group)),
-            "p": p_text(test.p[group]),
-            "Adjusted p": p_text(test.p_adjusted[group]),
+            "p": p_cell(test.p[group]),
+            "Adjusted p": p_cell(test.p_adjusted[group]),
             "Beyond chance": "Yes" if group in significant else "No",
         }
         for group in descending(test.importance)
@@ -39,8 +34,8 @@ def classifier_table(result: ImportanceResult) -> pd.DataFrame:
         label = CLASSIFIERS[name].label
         table.loc[result.significant(name), "Found by"] += 1
         table[f"{label}: importance"] = found.test.importance.round(4)
-        table[f"{label}: p"] = list(map(p_text, found.test.p))
-        table[f"{label}: adjusted p"] = list(map(p_text, found.test.p_adjusted))
+        table[f"{label}: p"] = list(map(p_cell, found.test.p))
+        table[f"{label}: adjusted p"] = list(map(p_cell, found.test.p_adjusted))
     return table.sort_values(list(table.columns[1:3]), ascending=False)
 
 

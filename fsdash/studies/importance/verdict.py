@@ -1,12 +1,13 @@
 """An importance study's answer, in words."""
 
 from fsdash.learners import CLASSIFIERS
+from fsdash.risk.card import leak_caution
 from fsdash.studies.importance.result import ImportanceResult, Refit, descending
 from fsdash.studies.importance.settings import METHODS
-from fsdash.studies.select.verdict import Verdict
 from fsdash.validation.held_out import above_chance
+from fsdash.validation.verdict import Verdict, direction
+from fsdash.words import counted, in_words
 
-MOST_NAMED = 8
 GINI_BIAS = (
     "Gini importance favours continuous variables and those with many levels, even useless ones. "
     "The resamples share most patients, so the Friedman-Nemenyi test says only whether the order "
@@ -18,7 +19,7 @@ def verdict(result: ImportanceResult, classifier: str | None = None) -> Verdict:
     found, settings, event = result.of(classifier), result.settings, result.cohort.event
     if found.auc is None:
         scores = result.scores(classifier)[settings.methods[0]]
-        top = _listed([result.names[place] for place in descending(scores)[:3]])
+        top = in_words([result.names[place] for place in descending(scores)[:3]])
         headline = f"By {METHODS[settings.methods[0]].label}, {event} depends most on {top}."
         return Verdict(headline, ["This is a ranking, and not a test against chance."], False)
 
@@ -39,7 +40,7 @@ def verdict(result: ImportanceResult, classifier: str | None = None) -> Verdict:
         return Verdict(headline, [model, why], useful=False)
 
     count = sum(group in significant for group in result.group_of)
-    names = _listed([result.group_names[group] for group in significant])
+    names = in_words([result.group_names[group] for group in significant])
     headline = f"{count} of {among} matter{'s' * (count == 1)} beyond chance for {event}: {names}."
     remarks = [
         f"The test aims to keep false findings under {settings.false_discovery_rate * 100:g}%."
@@ -60,12 +61,11 @@ def refit_verdict(refit: Refit, candidates: int) -> Verdict:
         return Verdict("No variable is significant, so no model was made.", [], useful=False)
     auc, rival, size = refit.significant.performance.auc, refit.comparison, len(refit.model.inputs)
     headline = (
-        f"A model of the {size} significant variable{'s' * (size != 1)} has an AUC of "
+        f"A model of the {counted(size, 'significant variable')} has an AUC of "
         f"{auc.text()} in unseen patients."
     )
     gain = rival.auc_gain
-    clear = "better than" if gain.low > 0 else "worse than" if gain.high < 0 else ""
-    relation = clear or "not clearly better or worse than"
+    relation = direction(gain, "better than", "worse than", "not clearly better or worse than")
     remarks = [
         f"That is {relation} a model of all {candidates} (AUC {rival.auc.value:.2f}): the "
         f"difference is {gain.text('+.3f')}.",
@@ -73,16 +73,10 @@ def refit_verdict(refit: Refit, candidates: int) -> Verdict:
     ]
     if not above_chance(auc):
         remarks.append("It is not clearly better than chance. Do not use it to score patients.")
-    return Verdict(headline, remarks, useful=above_chance(auc))
+    leaking = leak_caution(refit.model)
+    return Verdict(headline, leaking + remarks, useful=above_chance(auc) and not leaking)
 
 
 def _span(sizes: list[int]) -> str:
     low, high = min(sizes), max(sizes)
-    counted = str(low) if low == high else f"{low} to {high}"
-    return f"{counted} variable{'s' * (counted != '1')}"
-
-
-def _listed(names: list[str]) -> str:
-    if len(names) > MOST_NAMED:
-        names = [*names[: MOST_NAMED - 1], f"{len(names) - MOST_NAMED + 1} more"]
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
+    return counted(low, "variable") if low == high else f"{low} to {high} variables"

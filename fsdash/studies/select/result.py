@@ -14,6 +14,8 @@ from fsdash.validation.held_out import Estimate, HeldOut
 from fsdash.validation.performance import Comparison, Performance
 from fsdash.validation.threshold import AtThreshold, measure_flags
 
+OWN_LABEL = "This panel"
+
 
 @dataclass(frozen=True)
 class Fold:
@@ -78,6 +80,21 @@ class SelectResult:
     @property
     def search_auc(self) -> float:
         return float(np.mean([fold.search.own_auc for fold in self.folds]))
+
+    @property
+    def aucs(self) -> dict[str, Estimate]:
+        """The panel's, and then each baseline's, by label."""
+        rivals = {each.label: each.comparison.auc for each in self.baselines.values()}
+        return {OWN_LABEL: self.performance.auc} | rivals
+
+    @property
+    def predictions(self) -> tuple[dict[str, Floats], dict[str, Floats]]:
+        """By label: the risks, the panel's first; and the scores, which only rank patients."""
+        risks = {OWN_LABEL: self.risks}
+        scores: dict[str, Floats] = {}
+        for each in self.baselines.values():
+            (risks if each.comparison.brier else scores)[each.label] = each.predictions
+        return risks, scores
 
     def flagged(self, threshold: float | None = None) -> Mask:
         """By default each fold uses the threshold set on its own training patients."""

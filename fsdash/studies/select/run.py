@@ -1,6 +1,8 @@
 """Runs a selection study. No task sees the outcome of a patient that it predicts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -48,12 +50,9 @@ def run_select(
 ) -> SelectResult:
     settings, runner = settings or SelectSettings(), runner or Runner()
     held_out, seed = check_select(cohort, settings), settings.seed
-    tasks = [Task(FINAL_TASK, _final_task, (cohort, settings.search, seed))]
-    for number, (repeat, fold, test) in enumerate(held_out.splits(), 1):
-        arguments = (cohort, test, settings.search, derived_seed(seed, repeat, fold))
-        tasks.append(Task(f"Fold {number}", _fold_task, arguments))
-    runner.progress.plan(len(tasks))
-    (search, function), *outputs = runner.run(tasks)
+    (search, function), *outputs = fit_and_validate(
+        _final_task, _fold_task, cohort, held_out, settings.search, seed, runner
+    )
 
     risks = held_out.gather([output.risks for output in outputs])
     card = ModelCard(
@@ -78,6 +77,24 @@ def run_select(
         baselines=_baselines(cohort, held_out, risks, outputs, seed),
         auc_by_size=_auc_by_size(held_out, outputs, seed),
     )
+
+
+def fit_and_validate(
+    fit: Callable[..., Any],
+    validate: Callable[..., Any],
+    cohort: Cohort,
+    held_out: HeldOut,
+    settings: object,
+    seed: int,
+    runner: Runner,
+) -> list[Any]:
+    """What `fit` gives for all patients, and then what `validate` gives for each split."""
+    tasks = [Task(FINAL_TASK, fit, (cohort, settings, seed))]
+    for number, (repeat, fold, test) in enumerate(held_out.splits(), 1):
+        arguments = (cohort, test, settings, derived_seed(seed, repeat, fold))
+        tasks.append(Task(f"Fold {number}", validate, arguments))
+    runner.progress.plan(len(tasks))
+    return runner.run(tasks)
 
 
 def watched_fit(
@@ -105,7 +122,7 @@ def _final_task(
 def _fold_task(
     cohort: Cohort, test_rows: Indices, settings: SearchSettings, seed: int, report: Report
 ) -> FoldOutput:
-    train = cohort.take(np.delete(np.arange(len(cohort.outcome)), test_rows))
+    train = cohort.without(test_rows)
     test = cohort.take(test_rows)
     search, fitted = watched_fit(train, settings, seed, report)
     scores = fitted.function.scores(test.values[:, fitted.panel])

@@ -23,6 +23,16 @@ class SelectSettings:
     def __post_init__(self) -> None:
         check_ranges(self, RANGES)
 
+    @property
+    def folds_text(self) -> str:
+        count = f"{self.repeats} × {self.folds}" if self.repeats > 1 else self.folds
+        return f"{count} folds, seed {self.seed}"
+
+    @property
+    def validation_text(self) -> str:
+        """For a methods paragraph."""
+        repeated = f", repeated {self.repeats} times" if self.repeats > 1 else ""
+        return f"stratified {self.folds}-fold cross-validation{repeated} (seed {self.seed})"
+
     def __str__(self) -> str:
-        folds = f"{self.repeats} × {self.folds}" if self.repeats > 1 else str(self.folds)
-        return f"{self.search}, {folds} folds, seed {self.seed}"
+        return f"{self.search}, {self.folds_text}"

@@ -6,7 +6,7 @@ import pandas as pd
 from fsdash.studies.select.result import SelectResult
 from fsdash.validation.performance import compare
 from fsdash.validation.ranking import auc
-from fsdash.validation.threshold import confusion_metrics
+from fsdash.validation.threshold import flag_metrics
 from fsdash.validation.wording import METRICS
 
 
@@ -36,8 +36,7 @@ def fold_table(result: SelectResult, threshold: float | None = None) -> pd.DataF
     flagged, rows = result.flagged(threshold), []
     for (repeat, number, test), fold in zip(result.held_out.splits(), result.folds, strict=True):
         outcome, risks = result.held_out.outcome[test], result.risks[repeat, test]
-        tn, fn, fp, tp = np.bincount(2 * flagged[repeat, test] + outcome, minlength=4)
-        metrics = confusion_metrics(tp, fp, fn, tn)
+        metrics = flag_metrics(flagged[repeat, test], outcome)
         rows.append(
             {
                 "Repeat": repeat + 1,
@@ -47,7 +46,7 @@ def fold_table(result: SelectResult, threshold: float | None = None) -> pd.DataF
                 "Search's own AUC": fold.search.own_auc,
                 "Held-out AUC": auc(risks, outcome),
                 "Brier": np.mean((risks - outcome) ** 2),
-                **{METRICS[name].label: float(value) for name, value in metrics.items()},
+                **{METRICS[name].label: value for name, value in metrics.items()},
                 "Variables": fold.search.size,
                 "Panel": ", ".join(result.variables[index] for index in fold.search.trace.panel),
             }

@@ -1,27 +1,17 @@
 """A survival study's answer, in words."""
 
-from fsdash.cohort.table import listing
-from fsdash.studies.select.verdict import GRADES, SUSPICIOUS_AUC, Verdict
 from fsdash.studies.survival.result import SurvivalResult
+from fsdash.validation.verdict import Verdict, direction, panel_headline, too_good
 from fsdash.validation.wording import percent
+from fsdash.words import listing
 
 # Fewer patients than this on one side of the horizon leave every figure uncertain.
 FEW = 30
 
 
 def verdict(result: SurvivalResult) -> Verdict:
-    auc, size, flow = result.scores.auc, len(result.panel), result.flow
-    panel = f"This panel of {size} variable{'s' * (size != 1)}"
-    if result.beats_chance:
-        grade = next(words for floor, words in GRADES if auc.value >= floor)
-        headline = (
-            f"{panel} predicts {result.question} {grade} in unseen patients: AUC {auc.text()}."
-        )
-    else:
-        headline = (
-            f"{panel} is not clearly better than chance at predicting {result.question} in unseen "
-            f"patients: AUC {auc.text()}. Do not use it to score patients."
-        )
+    auc, flow = result.scores.auc, result.flow
+    headline = panel_headline(len(result.panel), result.question, auc)
     remarks = [_time_text(result)]
     if min(flow.died, flow.survived) < FEW:
         side = "had the event by" if flow.died < FEW else "are known to have passed"
@@ -29,21 +19,13 @@ def verdict(result: SurvivalResult) -> Verdict:
             f"Only {min(flow.died, flow.survived)} patients {side} the horizon, so the risks are "
             "uncertain."
         )
-    if auc.value >= SUSPICIOUS_AUC:
-        remarks.append("An AUC this high is rare: check that no variable is recorded afterwards.")
-    return Verdict(headline, remarks, result.beats_chance)
+    return Verdict(headline, remarks + too_good(auc.value), result.beats_chance)
 
 
 def _time_text(result: SurvivalResult) -> str:
     scores, span = result.scores, result.settings.span
     error = "For patients who had the event by the horizon, the predicted time is off by"
-    relation = (
-        "better than"
-        if result.beats_median
-        else "worse than"
-        if scores.mae_saved.high < 0
-        else "no better than"
-    )
+    relation = direction(scores.mae_saved, "better than", "worse than", "no better than")
     return (
         f"{error} {span(scores.mae.value)} on average. That is {relation} always predicting "
         f"the median (off by {span(scores.baseline_mae.value)})."

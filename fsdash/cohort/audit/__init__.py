@@ -1,0 +1,1 @@
+"""What in a table would mislead an analysis."""

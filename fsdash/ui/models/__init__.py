@@ -1,0 +1,1 @@
+"""The Models page, and the choice of a model that other pages share."""

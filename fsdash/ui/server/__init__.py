@@ -1,0 +1,1 @@
+"""The server around the pages: who may ask, the job queue, libraries and failures."""
