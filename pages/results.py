@@ -2,6 +2,7 @@ from functools import partial
 
 import streamlit as st
 
+from fsdash.studies.select.verdict import verdict
 from fsdash.ui import running, session
 from fsdash.ui.parts import next_step, nothing_yet, open_tab
 from fsdash.ui.performance import curve_grid
@@ -18,7 +19,7 @@ if study is None:
 result = running.shown_result(study)
 results.answer(result)
 results.overview(result)
-next_step("patient", "Score a patient")
+next_step("patient", "Score a patient", primary=verdict(result).useful)
 
 open_tab(
     {

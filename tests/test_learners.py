@@ -17,6 +17,7 @@ from fsdash.learners import CLASSIFIERS, TUNABLE, make_learner
 from fsdash.learners.cost import COSTS
 from fsdash.learners.exact_kelm import ExactKELM
 from fsdash.learners.reduced_kelm import kelm_features
+from fsdash.learners.ridge import fit_logistic_ridge, fit_ridge
 from fsdash.validation.folds import InnerFolds
 
 RNG = np.random.default_rng(0)
@@ -164,3 +165,20 @@ def test_follows_scikit_learn_conventions(name):
     learner = make_learner(name)
     quicker = {"trees": 4, "steps": 20}
     check_estimator(learner.set_params(**{k: v for k, v in quicker.items() if k in vars(learner)}))
+
+
+@pytest.mark.parametrize("width", [5, 200])
+def test_linear_fits_are_scikit_learns_with_few_columns_or_more_than_rows(width):
+    values = planted_frame(40, width, (1.5,)).to_numpy()
+    inputs, outcome = values[:, :-1] + 1, values[:, -1].astype(int)
+    logistic = LogisticRegression(C=0.1, solver="newton-cholesky", tol=1e-9).fit(inputs, outcome)
+    for (coefficients, intercept), peer in (
+        (fit_ridge(inputs.T.copy(), outcome, 10), Ridge(10).fit(inputs, outcome)),
+        (fit_logistic_ridge(inputs.T.copy(), outcome, 10), logistic),
+        (make_learner("logistic").train(inputs, outcome).values(), logistic),
+    ):
+        np.testing.assert_allclose(coefficients, peer.coef_.ravel(), atol=1e-4)
+        np.testing.assert_allclose(intercept, peer.intercept_, atol=1e-4)
+    learner, folds = make_learner("logistic"), InnerFolds.of(outcome, np.arange(40), 0)
+    fast = learner.subset_scorer(inputs, outcome, folds)(np.ones((1, width), bool))[0]
+    np.testing.assert_allclose(fast, learner.refitted_scores(inputs, outcome, folds), atol=0.01)

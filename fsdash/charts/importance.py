@@ -50,7 +50,7 @@ def ablation_chart(
         result.group_names,
         losses,
         [loss.low > 0 for loss in losses],
-        ("Interval above 0", "Others"),
+        ("Interval above 0", "Interval reaches 0"),
         f"{METRICS[measure].label} lost without it",
         [""] * len(losses),
     )

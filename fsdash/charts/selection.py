@@ -14,6 +14,7 @@ from fsdash.charts.style import (
     row_figure,
     top_note,
 )
+from fsdash.selection.search import swarm_curve
 from fsdash.studies.select.result import SelectResult
 
 
@@ -73,9 +74,10 @@ def size_chart(result: SelectResult) -> go.Figure:
 def convergence_chart(result: SelectResult) -> go.Figure:
     chart = figure("Panels tried", result.settings.search.method.fitness_label)
     for index, search in reversed(list(enumerate(result.searches))):
+        tried, fitness = swarm_curve(search.trace.evaluations, search.trace.fitness)
         chart.add_scatter(
-            x=search.trace.evaluations,
-            y=search.trace.fitness,
+            x=tried,
+            y=fitness,
             mode="lines",
             name="Each fold" if index else "All patients",
             legendgroup=str(bool(index)),

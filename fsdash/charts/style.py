@@ -1,7 +1,7 @@
 """What all figures share."""
 
 import html
-import textwrap
+import re
 from collections.abc import Iterable
 
 import plotly.graph_objects as go
@@ -18,6 +18,7 @@ REFERENCE_LINE = {"color": GREY, "dash": "dot", "width": 1.5}
 
 MOST_BARS = 30
 LONGEST_LABEL = 42
+LONGEST_TITLE_LINE = 48
 
 
 def label(text: str) -> str:
@@ -56,8 +57,7 @@ def figure(x_title: str = "", y_title: str = "", height: int = 360) -> go.Figure
 
 def row_figure(names: list[str], x_title: str) -> go.Figure:
     """One row for each name, the first on top. Plot row i at y = i."""
-    # The names can take half the width, and plotly does not wrap a title.
-    lines = textwrap.wrap(x_title, LONGEST_LABEL, break_on_hyphens=False)
+    lines = _title_lines(x_title)
     rows = figure("<br>".join(lines), height=104 + 16 * len(lines) + 24 * len(names))
     return rows.update_yaxes(
         tickvals=list(range(len(names))),
@@ -65,6 +65,17 @@ def row_figure(names: list[str], x_title: str) -> go.Figure:
         range=[len(names) - 0.4, -0.6],
         showgrid=False,
     )
+
+
+def _title_lines(title: str) -> list[str]:
+    """A row's names can take half the width, and plotly does not wrap a title."""
+    lines: list[str] = []
+    for phrase in re.split(r"(?<=[,;]) | (?=\()", title):
+        if lines and len(lines[-1]) + len(phrase) < LONGEST_TITLE_LINE:
+            lines[-1] += f" {phrase}"
+        else:
+            lines.append(phrase)
+    return lines
 
 
 def write_cells(chart: go.Figure, rows: list[list[str]]) -> None:

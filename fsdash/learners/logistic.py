@@ -7,6 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 from fsdash.arrays import Floats, Indices, Mask
 from fsdash.learners.base import Learner, SubsetScorer, Weights, one_by_one
+from fsdash.learners.ridge import fewest_features
 from fsdash.validation.folds import InnerFolds
 
 MOST_STEPS = 30
@@ -28,10 +29,10 @@ class Logistic(Learner):
         return [{"C": C} for C in (0.03, 0.1, 0.3)]
 
     def train(self, inputs: Floats, outcome: Indices) -> Weights:
-        fitted = LogisticRegression(C=self.C, solver="newton-cholesky", tol=1e-6).fit(
-            inputs, outcome
-        )
-        return {"coefficients": fitted.coef_[0], "intercept": fitted.intercept_}
+        features, restore = fewest_features(inputs.T)
+        model = LogisticRegression(C=self.C, solver="newton-cholesky", tol=1e-6)
+        model.fit(features.T, outcome)
+        return {"coefficients": restore(model.coef_[0]), "intercept": model.intercept_}
 
     @staticmethod
     def scores(weights: Weights, inputs: Floats) -> Floats:
@@ -40,13 +41,14 @@ class Logistic(Learner):
     def subset_scorer(self, inputs: Floats, outcome: Indices, folds: InnerFolds) -> SubsetScorer:
         """Newton's method on all folds at once: a fold is a row of 0/1 patient weights."""
         rows = len(outcome)
-        columns_first = np.vstack([np.ones(rows), inputs.T]).astype(np.float32)
+        columns_first = np.ascontiguousarray(inputs.T, np.float32)
+        ones = np.ones(rows, np.float32)
         training = (folds.fold != np.arange(folds.count)[:, None]).astype(np.float32)
         target = outcome.astype(np.float32)
         own_fold = (folds.fold, np.arange(rows))
 
         def score(columns: Mask) -> Floats:
-            chosen = columns_first[np.concatenate([[True], columns])]
+            chosen = np.vstack([ones, fewest_features(columns_first[columns])[0]])
             penalty = np.full(len(chosen), 1 / self.C, np.float32)
             penalty[0] = 0
             ridge = np.diag(penalty)

@@ -1,5 +1,7 @@
 """Ridge regression with an intercept, and its held-out predictions without refitting."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.linalg import get_blas_funcs, get_lapack_funcs
 from scipy.special import expit, logit
@@ -16,8 +18,13 @@ def fit_ridge(features: Floats, target: Floats, penalty: float) -> tuple[Floats,
     """Coefficients and intercept. `features` has one feature a row, and is overwritten."""
     means = features.mean(axis=1)
     features -= means[:, None]
-    gram = features @ features.T + penalty * np.eye(len(features))
-    coefficients = np.linalg.solve(gram, features @ target)
+    count, rows = features.shape
+    if count > rows:  # the same answer, from the smaller system
+        gram = features.T @ features + penalty * np.eye(rows)
+        coefficients = features @ np.linalg.solve(gram, target - target.mean())
+    else:
+        gram = features @ features.T + penalty * np.eye(count)
+        coefficients = np.linalg.solve(gram, features @ target)
     return coefficients, np.array(target.mean() - means @ coefficients)
 
 
@@ -25,6 +32,7 @@ def fit_logistic_ridge(features: Floats, outcome: Floats, penalty: float) -> tup
     """As `fit_ridge`, for log-odds. Bare Newton steps, since a study makes hundreds of fits."""
     means = features.mean(axis=1)
     features -= means[:, None]
+    features, restore = fewest_features(features)
     terms = np.vstack([features, np.ones(len(outcome))])
     single = terms.astype(np.float32)
     penalties = np.append(np.full(len(features), penalty), 1e-9)
@@ -36,7 +44,19 @@ def fit_logistic_ridge(features: Floats, outcome: Floats, penalty: float) -> tup
         fitted += step / max(1.0, np.abs(step).max() / LONGEST_NEWTON_STEP)
         if np.abs(step).max() < 1e-3:
             break
-    return fitted[:-1], np.array(fitted[-1] - means @ fitted[:-1])
+    coefficients = restore(fitted[:-1])
+    return coefficients, np.array(fitted[-1] - means @ coefficients)
+
+
+def fewest_features(features: Floats) -> tuple[Floats, Callable[[Floats], Floats]]:
+    """No more features than rows, and the way back from their coefficients.
+
+    A ridge penalty is blind to a rotation, so any linear model with one is unchanged.
+    """
+    if len(features) <= features.shape[1]:
+        return features, lambda coefficients: coefficients
+    basis, rotated = np.linalg.qr(features)
+    return rotated, basis.dot
 
 
 def _weighted_gram(single: Floats, weights: Floats) -> Floats:

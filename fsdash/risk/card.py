@@ -1,8 +1,10 @@
 """A model described in words and tables, for the pages, the commands and the report."""
 
+import numpy as np
 import pandas as pd
 
 from fsdash.learners import CLASSIFIERS
+from fsdash.risk.inputs import ModelInput
 from fsdash.risk.model import RiskModel
 from fsdash.validation.wording import METRICS, percent
 from fsdash.words import listing
@@ -71,13 +73,18 @@ def input_table(model: RiskModel) -> pd.DataFrame:
         {
             "Variable": known.name,
             "Usual values (middle 95%)": known.usual_text,
-            "Accepted": (
-                known.text(*known.accepted) if known.variable.is_number else "those levels"
-            ),
+            "Accepted": _accepted(known),
             "Missing in training": f"{known.missing_share:.1%}",
         }
         for known in model.inputs
     )
+
+
+def _accepted(known: ModelInput) -> str:
+    if not known.variable.is_number:
+        return "those levels"
+    zero_too = known.accepted[0] > 0 and not known.is_far(np.zeros(1))[0]
+    return "0, or " * zero_too + known.text(*known.accepted)
 
 
 def comparison_table(models: list[RiskModel]) -> pd.DataFrame:

@@ -1,5 +1,7 @@
 """The pages, in the order of the user's path."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from fsdash.paths import APP_ROOT
@@ -25,12 +27,7 @@ PAGES = {
         ("workspace", "Workspace", "folder_open"),
     ],
 }
-STYLE = """<style>
-[data-testid="stMainBlockContainer"] { padding: 2.5rem 2.5rem 4rem; max-width: 1400px }
-[data-testid="stColumn"]:has([data-testid="stPlotlyChart"]) { min-width: min(100%, 400px) }
-[data-testid="stHeader"] { background: none; pointer-events: none }
-[data-testid="stHeader"] button { pointer-events: auto }
-</style>"""
+STYLE = Path(__file__).with_name("style.css")
 
 
 def page_file(page: str) -> str:

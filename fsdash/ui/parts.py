@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 MOST_NAMED = 40
+# A long toolbar covers the legend. Dragging zooms without it.
+SPARE_TOOLS = ["toImage", "zoom", "pan", "zoomIn", "zoomOut", "autoScale", "select", "lasso"]
 FIGURE_DOWNLOADS = Template(Path(__file__).with_name("figure_downloads.html").read_text("utf-8"))
 
 
@@ -82,7 +84,7 @@ def provenance(card: CohortCard, settings: object = None) -> None:
 
 def show_chart(figure: "go.Figure", name: str, **options: Any) -> Any:
     """`name` is fixed text, unique on the page. It is the alt text, and names downloads."""
-    config = {"displaylogo": False, "modeBarButtonsToRemove": ["toImage"]}
+    config = {"displaylogo": False, "modeBarButtonsToRemove": SPARE_TOOLS}
     with st.container(gap=None):
         shown = st.plotly_chart(figure, key=f"chart {name}", alt=name, config=config, **options)
         st.html(FIGURE_DOWNLOADS.substitute(name=html.escape(name)), unsafe_allow_javascript=True)
@@ -91,6 +93,12 @@ def show_chart(figure: "go.Figure", name: str, **options: Any) -> Any:
 
 def show_table(table: pd.DataFrame, name: str, **options: Any) -> Any:
     """`name` is fixed text, unique on the page. It is the alt text, and names the download."""
+    # Headings are on the left, and a number on the right would seem to be the next column's.
+    given = options.pop("column_config", {})
+    options["column_config"] = {
+        column: None if (own := given.get(column, {})) is None else own | {"alignment": "left"}
+        for column in table.columns
+    }
     shown = st.dataframe(table, hide_index=True, alt=name, key=f"table {name}", **options)
     download("CSV", lambda: csv_bytes(table), f"{name}.csv", type="tertiary")
     return shown

@@ -17,7 +17,7 @@ def metric_tiles(estimates: dict[str, Estimate], notes: dict[str, str] | None = 
             if name not in estimates:
                 continue
             value, _, interval = estimates[name].text(metric.spec).partition(" (")
-            with st.container(border=True, width=190, gap=None, height="stretch"):
+            with st.container(border=True, width=176, gap=None, height="stretch"):
                 st.metric(metric.label, value, help=metric.help)
                 st.caption("  \n".join([interval.rstrip(")"), (notes or {}).get(name, "")]))
 

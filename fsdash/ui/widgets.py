@@ -15,8 +15,9 @@ def pick(
     name = st.selectbox(
         label,
         list(options),
+        list(options).index(default),
         format_func=lambda name: options[name].label,
-        key=seeded_key(key, label, default),
+        key=widget_key(key, label, default),
         help=choices_help(options),
         persist_state="session",
     )
@@ -28,12 +29,15 @@ def whole(
     label: str, default: int | None, limits: tuple[float, float], blank: str = "", key: str = ""
 ) -> Any:
     """A whole number; or None, where `blank` says what leaving it empty means."""
+    widget = widget_key(key, label, default)
+    if blank:  # only a field made with no value can be emptied
+        st.session_state.setdefault(widget, default)
     return st.number_input(
         label,
         int(limits[0]),
         int(limits[1]),
-        value=None if blank else "min",
-        key=seeded_key(key, label, default),
+        value=None if blank else default,
+        key=widget,
         placeholder=blank,
         persist_state="session",
     )
@@ -41,12 +45,6 @@ def whole(
 
 def widget_key(key: str, label: str, default: object) -> str:
     return f"{key} {label} from {default}"
-
-
-def seeded_key(key: str, label: str, default: object) -> str:
-    widget = widget_key(key, label, default)
-    st.session_state.setdefault(widget, default)
-    return widget
 
 
 def choices_help(options: dict[str, Entry] | dict[str, Preset]) -> str:

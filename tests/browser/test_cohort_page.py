@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -63,3 +65,20 @@ def test_a_refused_upload_can_be_corrected_and_meanwhile_changes_nothing(dashboa
     dashboard.sees("758 patients and 22 variables")
     dashboard.type("Header row", 112)
     dashboard.sees("has 120 rows and 7 columns")
+
+
+def test_a_rerun_before_the_form_is_drawn_erases_no_choice(dashboard):
+    dashboard.click("Suspected PE")
+    dashboard.sees("Columns to leave out")
+    late = []
+    dashboard.page.route(re.compile(r"(?i)select[^/]*\.js"), lambda script: late.append(script))
+    dashboard.page.reload()
+    dashboard.sees("All findings")
+    dashboard.go("Cohort")
+    assert late
+    for script in late:
+        script.continue_()
+    dashboard.page.unroute_all()
+    dashboard.sees("Columns to leave out")
+    dashboard.tab("Table 1")
+    assert "758 patients and 22 variables" in dashboard.text()

@@ -19,7 +19,7 @@ def verdict(result: ImbalanceResult) -> Verdict:
     event = result.cohort.event
     if not any(above_chance(method.auc) for method in result.methods.values()):
         aucs = " and ".join(method.auc.text() for method in result.methods.values())
-        headline = f"Neither method is better than chance at flagging {event}: AUC {aucs}."
+        headline = f"Neither method is clearly better than chance at flagging {event}: AUC {aucs}."
         return Verdict(headline, [], useful=False)
     plain, balanced = (
         f"{method.counts.metrics['sensitivity'].value:.0%} of cases, flagging "

@@ -6,12 +6,14 @@ from fsdash.validation.held_out import above_chance
 from fsdash.validation.verdict import Verdict, direction, panel_headline, too_good
 from fsdash.words import counted
 
+TOO_CLOSE = "The interval clears 0.5, but variables with no information sometimes get this far."
+
 
 def verdict(result: SelectResult) -> Verdict:
     auc = result.performance.auc
     headline = panel_headline(len(result.panel), result.cohort.event, auc)
     if not above_chance(auc):
-        return Verdict(headline, [], useful=False)
+        return Verdict(headline, [TOO_CLOSE] * (auc.low > 0.5), useful=False)
     remarks = _beside_baselines(result.baselines)
     slope = result.performance.calibration_slope
     if slope.high < 1 and slope.value < 0.8:

@@ -60,6 +60,8 @@ def _validation_results(found: ExternalValidation, key: str) -> None:
     performance.curve_grid(found.held_out, {"This model": found.risks})
     st.subheader("At a threshold")
     _at_threshold(found, key)
+    if found.is_training_file:
+        return
     st.subheader("How do these patients differ from the training cohort?")
     st.caption("A bar beyond a dotted line, at 0.2 standard deviations, is a notable difference.")
     show_chart(difference_chart(found.differences), "Differences between the cohorts")

@@ -82,8 +82,9 @@ def _carried_columns(table: Table, saved: CohortChoices, others: list[str]) -> N
 def _bound(name: str, saved: object, save: Callable[[Any], None]) -> dict[str, Any]:
     """Options for a widget that shows a saved value, whatever changed it, and saves its own."""
     key = f"cohort {name}"
-    if st.session_state.get(key) != saved:
-        st.session_state[key] = saved
+    # On every run. Sent only once, it is lost if a second run comes before the browser has drawn
+    # the widget, which would then report itself empty and erase the choice.
+    st.session_state[key] = saved
     return {"key": key, "on_change": lambda: save(st.session_state[key])}
 
 

@@ -1,5 +1,6 @@
 """The Cohort page's tabs."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -20,9 +21,10 @@ from fsdash.ui.cohort.choices import QUESTION, default_reasons, leave_out, left_
 from fsdash.ui.cohort.reading import how_it_was_read
 from fsdash.ui.parts import column_help, download, open_tab, show_chart, show_table
 from fsdash.ui.text import plain
-from fsdash.words import counted
+from fsdash.words import counted, in_words
 
 MOST_LISTED = 12
+MOST_ALIKE = 4
 TABLE_ONE_HELP = {
     "P": "The chance of a difference this large if the groups did not really differ.",
     "Standardised difference": "The difference between the groups, in standard deviations.",
@@ -58,17 +60,34 @@ def _findings(findings: list[Finding]) -> None:
     for level, title in overview.LEVEL_LABELS.items():
         if group := [finding for finding in findings if finding.level == level]:
             st.markdown(f"**{title} ({len(group):,})**")
-            st.markdown("\n".join(map(bullet, group[:MOST_LISTED])))
-            if len(group) > MOST_LISTED:
-                with st.expander(f"{len(group) - MOST_LISTED:,} more"):
-                    rest = overview.finding_table(group[MOST_LISTED:], examples=True)
-                    st.dataframe(rest.drop(columns="Level"), hide_index=True, alt=title)
+            lines = _lines(group)
+            st.markdown("\n".join(lines[:MOST_LISTED]))
+            if len(group) > min(len(lines), MOST_LISTED):
+                with st.expander(f"All {len(group):,}"):
+                    every = overview.finding_table(group, examples=True)
+                    st.dataframe(every.drop(columns="Level"), hide_index=True, alt=title)
     download(
         "All findings",
         lambda: csv_bytes(overview.finding_table(findings, examples=False)),
         "Findings.csv",
         type="tertiary",
     )
+
+
+def _lines(findings: list[Finding]) -> list[str]:
+    """A note that many columns share takes one line, so that it does not bury the others."""
+    alike: dict[str, list[Finding]] = {}
+    for finding in findings:
+        # Names, counts and plurals aside.
+        alike.setdefault(re.sub(r"'.*'|[-\d.,]+|s\b", "", finding.message), []).append(finding)
+    lines: list[str] = []
+    for first, *others in alike.values():
+        if len(others) < MOST_ALIKE:
+            lines += map(bullet, [first, *others])
+        else:
+            names = plain(in_words([each.column for each in others], MOST_ALIKE))
+            lines.append(f"{bullet(first)} Likewise {names}.")
+    return lines
 
 
 def _known_in_time(table: Table, kept: KeptCohort, cohort: Cohort) -> None:

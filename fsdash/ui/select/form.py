@@ -11,7 +11,7 @@ from fsdash.settings import LARGEST_SEED
 from fsdash.studies.select.settings import RANGES as STUDY_RANGES
 from fsdash.studies.select.settings import SelectSettings
 from fsdash.swarm import OPTIMIZERS
-from fsdash.ui.widgets import pick, seeded_key, whole, widget_key
+from fsdash.ui.widgets import pick, whole, widget_key
 
 TUNING = {"Only with STSSA": None, "Yes": True, "No": False}
 TUNING_LABEL = "Tune C and gamma in the search"
@@ -79,7 +79,8 @@ def _tuning(default: bool | None, key: str) -> bool | None:
     answer = st.selectbox(
         TUNING_LABEL,
         list(TUNING),
-        key=seeded_key(key, TUNING_LABEL, _tuning_word(default)),
+        list(TUNING.values()).index(default),
+        key=widget_key(key, TUNING_LABEL, _tuning_word(default)),
         help="C sets how closely the classifier fits, and gamma how sharply it bends. The swarm "
         f"can search them along with the variables, for: {tunable}.",
         persist_state="session",

@@ -10,6 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from fsdash.charts.style import BLUE, GREY
+from fsdash.selection.search import swarm_curve
 from fsdash.studies.progress import Snapshot
 from fsdash.studies.select.settings import FINAL_TASK
 from fsdash.studies.study import Study
@@ -46,7 +47,7 @@ def live_search(study: Study, snapshot: Snapshot) -> None:
 def _curves(traces: dict[str, Any]) -> pd.DataFrame:
     points = []
     for task, trace in traces.items():
-        curve = list(zip(trace["evaluations"], trace["fitness"], strict=True))
+        curve = list(zip(*swarm_curve(trace["evaluations"], trace["fitness"]), strict=True))
         kept = curve[:: len(curve) // MOST_POINTS + 1] + curve[-1:]
         points += [(task, task == FINAL_TASK, *point) for point in kept]
     return pd.DataFrame(points, columns=["search", "final", "tried", "fitness"])
