@@ -47,7 +47,7 @@ PUBLIC = {
         "mi_complications.csv",
         "LET_IS",
         _words("1 2 3 4 5 6 7"),
-        tuple(f"{kind}_{day}_n" for kind in ("R_AB", "NA_R", "NOT_NA") for day in (1, 2, 3)),
+        ("ZSN_A", *(f"{kind}_{day}_n" for kind in ("R_AB", "NA_R", "NOT_NA") for day in (1, 2, 3))),
         follow_up="FIBR_PREDS",
     ),
     "ovarian": PublicCohort("ovarian_markers.csv", "TYPE", ("0",), ("NEU",)),
@@ -63,7 +63,7 @@ PUBLIC = {
         "hospdead",
         ("1",),
         _words("death d.time slos sfdm2 charges totcst totmcst avtisst dnr dnrday")
-        + _words("surv2m surv6m prg2m prg6m"),
+        + _words("surv2m surv6m prg2m prg6m adlp"),
     ),
     "ist": PublicCohort("ist_stroke_half.csv", "ID14", ("1",), ("HOSPNUM", "RDATE"), "DASP14"),
 }

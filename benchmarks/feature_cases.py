@@ -1,8 +1,9 @@
 """Each feature as a page, a command and a Python call, with the cohort that it is timed on."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -10,93 +11,172 @@ import fsdash
 from fsdash.cohort.cohort import Cohort, CohortChoices
 from fsdash.cohort.samples import SAMPLES
 from fsdash.studies.demos import demo_file
+from fsdash.studies.runner import Runner
 from sample_data import generate
+from tests.browser.driver import Dashboard
 
 DEMO_MODEL = demo_file("suspected-pe")
 PE = CohortChoices("PE", ("yes",))
 LUNG = SAMPLES["lung-survival"].choices
-FIVE_YEARS_IN_MONTHS = 60
+
+Steps = Callable[[Dashboard, Path], object]
 
 
 @dataclass(frozen=True)
 class Feature:
-    """`rows` is the usual size. With no `button`, the page's work starts with an upload."""
+    """`rows` is the usual size. In `command`, {} stands for the file.
+
+    On the page, `before` is not timed and `timed` is. With `choices`, the cohort is open already.
+    """
 
     make: Callable[[int], pd.DataFrame]
     rows: int
-    page: str
-    button: str | None
-    call: Callable[[Path], object]
-    choices: CohortChoices = PE
-    before_file: list[str] = field(default_factory=list)
-    options: list[str] = field(default_factory=lambda: ["--outcome", "PE"])
+    command: list[str]
+    call: Callable[[Path, Runner], object]
+    before: Steps
+    timed: Steps
+    choices: CohortChoices | None = PE
 
 
 def _cohort(file: Path, choices: CohortChoices = PE) -> Cohort:
     return fsdash.make_cohort(fsdash.read_table(file), choices)
 
 
-def _inspect(file: Path) -> object:
+def _go(page: str, tab: str = "") -> Steps:
+    return lambda dashboard, _: (dashboard.go(page), tab and dashboard.tab(tab))
+
+
+def _drawn(dashboard: Dashboard, name: str) -> None:
+    dashboard.main.get_by_role("button", name=f"Download {name} as SVG").wait_for()
+    dashboard.main.locator(".js-plotly-plot .main-svg").first.wait_for()
+
+
+def _run(button: str, figure: str) -> Steps:
+    def run(dashboard: Dashboard, file: Path) -> None:
+        dashboard.click(button)
+        _drawn(dashboard, figure)
+
+    return run
+
+
+def _study(
+    analysis: str, page: Steps, run: Steps, options: str = "", large: bool = False
+) -> Feature:
+    """Of a PE cohort, with the default settings."""
+    cohort: Any = (generate.hospital_admissions, 46_639) if large else (generate.suspected_pe, 758)
+    command = "clusters" if analysis == "imbalance" else analysis
+    return Feature(
+        cohort[0],
+        cohort[1],
+        [command, "{}", "--outcome=PE", *options.split()],
+        lambda file, runner: getattr(fsdash, f"run_{analysis}")(_cohort(file), runner=runner),
+        page,
+        run,
+    )
+
+
+def _inspect(file: Path, runner: Runner) -> object:
     table = fsdash.read_table(file)
     return fsdash.audit(table, fsdash.make_cohort(table, PE))
 
 
-# By command name, with "large" for a second cohort.
+def _upload_cohort(dashboard: Dashboard, file: Path) -> None:
+    dashboard.upload(file)
+    dashboard.choose("Outcome", "PE")
+    _drawn(dashboard, "Patient flow")
+
+
+def _upload_patients(dashboard: Dashboard, file: Path) -> None:
+    dashboard.upload(file)
+    _drawn(dashboard, "Spread of risks")
+
+
+def _upload_outcomes(dashboard: Dashboard, file: Path) -> None:
+    dashboard.upload(file)
+    dashboard.tab("External validation")
+    _drawn(dashboard, "Decision curve")
+
+
+def _study_and_report(file: Path, runner: Runner) -> object:
+    table = fsdash.read_table(file)
+    cohort = fsdash.make_cohort(table, PE)
+    result = fsdash.run_select(cohort, runner=runner)
+    return fsdash.select_report(table, fsdash.ReadOptions(), cohort, result)
+
+
+def _search_and_download(dashboard: Dashboard, file: Path) -> None:
+    SEARCH(dashboard, file)
+    dashboard.open("Report")
+    dashboard.download("Download the report", file.with_suffix(".html"))
+
+
+SEARCH = _run("Run the search", "Convergence")
 FEATURES = {
-    "inspect": Feature(generate.hospital_admissions, 46_639, "Cohort", None, _inspect),
-    "select": Feature(
-        generate.suspected_pe,
-        758,
-        "Select",
-        "Run the search",
-        lambda file: fsdash.run_select(_cohort(file)),
-    ),
-    "select-large": Feature(
+    "inspect": Feature(
         generate.hospital_admissions,
         46_639,
-        "Select",
-        "Run the search",
-        lambda file: fsdash.run_select(_cohort(file)),
+        ["inspect", "{}", "--outcome=PE"],
+        _inspect,
+        _go("Cohort"),
+        _upload_cohort,
+        None,
     ),
-    "importance": Feature(
+    "select": _study("select", _go("Select"), SEARCH),
+    "select-large": _study("select", _go("Select"), SEARCH, large=True),
+    "select-and-report": Feature(
         generate.suspected_pe,
         758,
-        "Importance",
-        "Test the variables",
-        lambda file: fsdash.run_importance(_cohort(file)),
+        ["select", "{}", "--outcome=PE", "--report={}.html"],
+        _study_and_report,
+        _go("Select"),
+        _search_and_download,
     ),
-    "clusters": Feature(
-        generate.hospital_admissions,
-        46_639,
-        "Clusters",
-        "Find clusters",
-        lambda file: fsdash.run_clusters(_cohort(file)),
+    "importance": _study(
+        "importance",
+        _go("Importance"),
+        _run("Test the variables", "PermFIT importance"),
+        "--method=all",
     ),
-    "compare": Feature(
-        generate.suspected_pe,
-        758,
-        "Compare",
-        "Run the comparison",
-        lambda file: fsdash.run_compare(_cohort(file)),
+    "clusters": _study(
+        "clusters", _go("Clusters"), _run("Find clusters", "Patient map"), large=True
     ),
+    "rare-outcomes": _study(
+        "imbalance",
+        _go("Clusters", "Rare outcomes"),
+        _run("Compare the two methods", "Rare-outcome methods"),
+        "--imbalance",
+        large=True,
+    ),
+    "compare": _study("compare", _go("Compare"), _run("Run the comparison", "AUC of each method")),
     "survival": Feature(
         generate.lung_survival,
         900,
-        "Survival",
-        "Run the survival study",
-        lambda file: fsdash.run_survival(
-            _cohort(file, LUNG), fsdash.SurvivalSettings(FIVE_YEARS_IN_MONTHS)
+        ["survival", "{}", "--outcome=Died", f"--time={LUNG.follow_up}", "--horizon=60"],
+        lambda file, runner: fsdash.run_survival(
+            _cohort(file, LUNG), fsdash.SurvivalSettings(horizon=60), runner
         ),
+        _go("Survival"),
+        _run("Run the survival study", "Kaplan-Meier curves by risk group"),
         LUNG,
-        options=["--outcome=Died", f"--time={LUNG.follow_up}", f"--horizon={FIVE_YEARS_IN_MONTHS}"],
     ),
     "score": Feature(
         generate.suspected_pe,
         10_000,
-        "Batch",
+        ["score", str(DEMO_MODEL), "{}"],
+        lambda file, _: fsdash.score_table(fsdash.load_model(DEMO_MODEL), fsdash.read_table(file)),
+        _go("Batch"),
+        _upload_patients,
         None,
-        lambda file: fsdash.score_table(fsdash.load_model(DEMO_MODEL), fsdash.read_table(file)),
-        before_file=[str(DEMO_MODEL)],
-        options=[],
+    ),
+    "validate": Feature(
+        generate.suspected_pe,
+        10_000,
+        ["score", str(DEMO_MODEL), "{}", "--outcome=PE"],
+        lambda file, _: fsdash.validate_model(
+            fsdash.load_model(DEMO_MODEL), fsdash.read_table(file), "PE"
+        ),
+        _go("Batch"),
+        _upload_outcomes,
+        None,
     ),
 }

@@ -1,9 +1,11 @@
 """Times every feature through its page, its command and the Python API, with peak memory.
 
-python -m benchmarks.features [FEATURE]... [--size SIZE]... [--via INTERFACE]...
+python -m benchmarks.features [FEATURE]... [--size SIZE]... [--via INTERFACE]... [--profile]
 """
 
 import argparse
+import cProfile
+import pstats
 import subprocess
 import sys
 import tempfile
@@ -19,6 +21,7 @@ import psutil
 
 from benchmarks.feature_cases import FEATURES
 from benchmarks.table import heading, row
+from fsdash.studies.runner import Runner
 from fsdash.studies.workspace import Workspace
 from sample_data.generate import as_csv
 from tests.browser.driver import Dashboard, chromium, serve
@@ -26,15 +29,16 @@ from tests.browser.driver import Dashboard, chromium, serve
 SIZES = {"small": 0.2, "usual": 1, "ten-times": 10}
 INTERFACES = ("page", "command", "api")
 # A user reads the page before clicking, while the server loads its worker.
-READING_SECONDS = 4
+READING_SECONDS = 5
 API_CALL = """
 import sys, time, fsdash
 from benchmarks.feature_cases import FEATURES, Path
 [getattr(fsdash, name) for name in fsdash.__all__]
 started = time.perf_counter()
-FEATURES[sys.argv[1]].call(Path(sys.argv[2]))
+FEATURES[sys.argv[1]].call(Path(sys.argv[2]), fsdash.Runner())
 print(time.perf_counter() - started)
 """
+PROFILE_LINES = 25
 
 
 @dataclass
@@ -48,14 +52,14 @@ class Cost:
 
 @contextmanager
 def measured(pid: int) -> Iterator[Cost]:
-    """Resident memory is summed over the process and its children, ten times a second."""
+    """Memory is summed over the process and its children, counting shared pages once."""
     cost, done, parent = Cost(), threading.Event(), psutil.Process(pid)
 
     def sample() -> None:
-        while not done.wait(0.1):
+        while not done.wait(0.2):
             with suppress(psutil.NoSuchProcess):
                 family = [parent, *parent.children(recursive=True)]
-                used = sum(each.memory_info().rss for each in family) / 1e6
+                used = sum(each.memory_full_info().pss for each in family) / 1e6
                 cost.megabytes = max(cost.megabytes, used)
 
     threading.Thread(target=sample, daemon=True).start()
@@ -76,15 +80,8 @@ def run_process(*arguments: str) -> tuple[Cost, str]:
 
 
 def by_command(name: str, file: Path) -> Cost:
-    feature = FEATURES[name]
-    arguments = [
-        name.removesuffix("-large"),
-        *feature.before_file,
-        str(file),
-        *feature.options,
-        "--json",
-    ]
-    return run_process("-m", "fsdash", *arguments)[0]
+    arguments = (each.replace("{}", str(file)) for each in FEATURES[name].command)
+    return run_process("-m", "fsdash", *arguments, "--json")[0]
 
 
 def by_api(name: str, file: Path) -> Cost:
@@ -96,26 +93,27 @@ def by_page(name: str, file: Path, browser: Any) -> Cost:
     """From the click, or the upload, to the page's answer."""
     feature = FEATURES[name]
     with tempfile.TemporaryDirectory() as home, serve(home) as server:
-        if feature.button:
+        if feature.choices:
             workspace = Workspace(Path(home) / "workspace")
             workspace.add_cohort(file.read_bytes(), file.name, feature.choices)
         dashboard = Dashboard(browser, server.url)
         dashboard.page.set_default_timeout(3_600_000)
-        dashboard.go(feature.page)
+        dashboard.settle()
+        feature.before(dashboard, file)
         time.sleep(READING_SECONDS)
         with measured(server.pid) as cost:
-            if feature.button:
-                dashboard.click(feature.button)
-                while not any(s.finished or s.why_stopped for s in workspace.studies()):
-                    time.sleep(0.1)
-            else:
-                dashboard.upload(file)
-                if name == "inspect":
-                    dashboard.choose("Outcome", feature.choices.outcome)
-            dashboard.main.locator(".js-plotly-plot").first.wait_for()
+            feature.timed(dashboard, file)
         dashboard.text()
         dashboard.context.close()
     return cost
+
+
+def profile(name: str, file: Path) -> None:
+    """On one core, with the libraries loaded."""
+    FEATURES[name].call(file, Runner(1))
+    with cProfile.Profile() as profiler:
+        FEATURES[name].call(file, Runner(1))
+    pstats.Stats(profiler).sort_stats("cumulative").print_stats("fsdash", PROFILE_LINES)
 
 
 def main() -> None:
@@ -123,6 +121,7 @@ def main() -> None:
     parser.add_argument("features", nargs="*", default=list(FEATURES))
     parser.add_argument("--size", action="append", choices=SIZES)
     parser.add_argument("--via", action="append", choices=INTERFACES)
+    parser.add_argument("--profile", action="store_true", help="also show where the time goes")
     args = parser.parse_args()
     interfaces = args.via or INTERFACES
     heading("Feature", "Cohort", *interfaces)
@@ -134,6 +133,8 @@ def main() -> None:
                 file.write_bytes(as_csv(frame))
                 costs = (_cost(via, name, file, browser) for via in interfaces)
                 row(name, f"{len(frame):,} rows", *costs)
+                if args.profile:
+                    profile(name, file)
 
 
 def _cost(interface: str, name: str, file: Path, browser: Any) -> Cost:

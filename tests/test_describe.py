@@ -7,6 +7,7 @@ from scipy import stats
 
 from benchmarks.cohorts import frame_cohort
 from fsdash import CohortChoices, make_cohort, table_from_frame
+from fsdash.charts.cohort import distribution_chart
 from fsdash.cohort.describe import table_one
 from fsdash.cohort.reading.options import Correction, ReadOptions
 from fsdash.commands.reading import add_reading_arguments, read_options, reading_flags
@@ -62,3 +63,13 @@ def test_reading_flags_give_back_their_options():
     options = ReadOptions("gbk", "tab", "-Sheet 2", 0, ("-999",), (correction,))
     add_reading_arguments(parser := argparse.ArgumentParser())
     assert read_options(parser.parse_args(["file", *reading_flags(options)])) == options
+
+
+def test_a_long_tail_is_drawn_on_a_log_scale(demo_cohort):
+    index = next(at for at, name in enumerate(demo_cohort.names) if name.startswith("D-dimer"))
+    chart = distribution_chart(demo_cohort, index)
+    values = demo_cohort.values[demo_cohort.outcome == 1, index]
+    known = demo_cohort.values[:, index][~np.isnan(demo_cohort.values[:, index])]
+    edges = np.histogram_bin_edges(np.log10(known), 20)
+    assert "log scale" in chart.layout.xaxis.title.text
+    assert list(chart.data[0].customdata) == list(np.histogram(np.log10(values), edges)[0])

@@ -37,7 +37,15 @@ def distribution_chart(cohort: Cohort, index: int) -> go.Figure:
     present = ~np.isnan(values)
     title = style.short_label(variable.name)
     chart = style.figure(title, "Share of the group's patients")
-    if variable.is_number:
+    if variable.kind == "number" and style.has_long_tail(values[present]):
+        logs = np.log10(values[present])
+        bins = np.minimum(BINS * (logs - logs.min()) // np.ptp(logs), BINS - 1).astype(int)
+        x = logs.min() + (np.arange(BINS) + 0.5) * np.ptp(logs) / BINS
+        powers = 10 ** np.arange(np.floor(logs.min()), logs.max() + 1)
+        ticks = np.outer(powers, [1, 3] if len(powers) < 7 else [1]).ravel()
+        chart.update_xaxes(tickvals=np.log10(ticks), ticktext=[f"{tick:,g}" for tick in ticks])
+        chart.update_xaxes(title=f"{title} (log scale)")
+    elif variable.is_number:
         bins, places, pooled = _bins(values[present])
         x = places.astype("datetime64[D]") if variable.kind == "date" else places
         chart.update_xaxes(

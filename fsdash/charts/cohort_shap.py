@@ -12,6 +12,7 @@ from fsdash.charts.style import (
     ORANGE,
     REFERENCE_LINE,
     figure,
+    has_long_tail,
     label,
     row_figure,
     short_label,
@@ -23,8 +24,6 @@ from fsdash.studies.importance.result import descending
 
 SHIFT = "Shift in risk, in percentage points"
 SWARM_ROWS, SWARM_ROW_HEIGHT, SWARM_BINS = 15, 36, 60
-# A positive number whose top is this many medians up is drawn on a log scale.
-LONG_TAIL = 10
 
 
 def mean_shap_chart(shap: CohortShap, names: list[str]) -> go.Figure:
@@ -77,7 +76,7 @@ def dependence_chart(shap: CohortShap, variables: tuple[Variable, ...], place: i
         x = x + np.random.default_rng(0).uniform(-0.2, 0.2, len(x))
         ticks = [short_label(level) for level in variable.levels]
         chart.update_xaxes(tickvals=list(range(len(ticks))), ticktext=ticks)
-    elif len(x) and x.min() > 0 and x.max() > LONG_TAIL * np.median(x):
+    elif has_long_tail(x):
         chart.update_xaxes(type="log", dtick="D2", minorloglabels="complete")
     chart.add_scatter(
         x=x,

@@ -14,8 +14,11 @@ from fsdash.charts.style import (
     row_figure,
     top_note,
 )
-from fsdash.selection.search import swarm_curve
 from fsdash.studies.select.result import SelectResult
+
+# Most of the gain comes in the first few panels.
+PANELS_TRIED = "Panels tried (log scale)"
+LOG_TICKS = [step * 10**power for power in range(7) for step in (1, 3)]
 
 
 def frequency_chart(result: SelectResult) -> go.Figure:
@@ -72,12 +75,12 @@ def size_chart(result: SelectResult) -> go.Figure:
 
 
 def convergence_chart(result: SelectResult) -> go.Figure:
-    chart = figure("Panels tried", result.settings.search.method.fitness_label)
+    chart = figure(PANELS_TRIED, result.settings.search.method.fitness_label)
+    chart.update_xaxes(type="log", tickvals=LOG_TICKS, tickformat=",")
     for index, search in reversed(list(enumerate(result.searches))):
-        tried, fitness = swarm_curve(search.trace.evaluations, search.trace.fitness)
         chart.add_scatter(
-            x=tried,
-            y=fitness,
+            x=search.trace.evaluations,
+            y=search.trace.fitness,
             mode="lines",
             name="Each fold" if index else "All patients",
             legendgroup=str(bool(index)),

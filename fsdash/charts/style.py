@@ -4,8 +4,10 @@ import html
 import re
 from collections.abc import Iterable
 
+import numpy as np
 import plotly.graph_objects as go
 
+from fsdash.arrays import Floats
 from fsdash.validation.held_out import Estimate
 
 # From Okabe and Ito's colour-blind safe set; these read on light and dark backgrounds.
@@ -17,6 +19,7 @@ BAND = "rgba(31, 135, 196, 0.18)"
 REFERENCE_LINE = {"color": GREY, "dash": "dot", "width": 1.5}
 
 MOST_BARS = 30
+LONG_TAIL = 10
 LONGEST_LABEL = 42
 LONGEST_TITLE_LINE = 48
 
@@ -34,6 +37,11 @@ def short_label(text: str) -> str:
 
 def top_note(shown: int, total: int) -> str:
     return f" (top {shown} of {total})" if shown < total else ""
+
+
+def has_long_tail(values: Floats) -> bool:
+    """Such a number is drawn on a log scale."""
+    return bool(len(values) and values.min() > 0 and values.max() > LONG_TAIL * np.median(values))
 
 
 def error_bars(estimates: Iterable[Estimate], **look: object) -> dict[str, object]:

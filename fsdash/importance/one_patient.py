@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import brentq
+from scipy.special import softmax
 
 from fsdash.arrays import Floats
 from fsdash.importance.shapley import Explanation, shap_values
@@ -12,6 +14,7 @@ from fsdash.risk.model import RiskModel
 REFERENCE_PATIENTS, FEWER_REFERENCE_PATIENTS = 24, 8
 LARGE_MODEL = 20_000
 REFERENCE_DRAWS = 48
+STEEPEST_TILT = 2.0
 CURVE_POINTS = 60
 RANDOM_FILLINGS = 256
 
@@ -29,8 +32,8 @@ class Leeway:
 def reference_patients(model: RiskModel) -> Floats:
     """Made-up patients who follow the training cohort's quantiles and correlations.
 
-    A model holds no patient's row to compare with. Of several draws, the one kept has the most
-    typical mean risk, so that an explanation starts near the prevalence.
+    A model holds no patient's row to compare with. Of several draws, the one kept has the mean
+    risk nearest to the prevalence.
     """
     large = sum(array.size for array in model.function.weights.values()) > LARGE_MODEL
     count, width = FEWER_REFERENCE_PATIENTS if large else REFERENCE_PATIENTS, len(model.inputs)
@@ -40,13 +43,29 @@ def reference_patients(model: RiskModel) -> Floats:
     shares = (normal.argsort(axis=1).argsort(axis=1) + 0.5) / count
     draws = np.stack([each.at_quantile(shares[..., i]) for i, each in enumerate(model.inputs)], -1)
     means = model.function.risk(draws.reshape(-1, width)).reshape(-1, count).mean(axis=1)
-    return draws[np.abs(means - means.mean()).argmin()]
+    return draws[np.abs(means - model.card.cohort.prevalence).argmin()]
 
 
 def explain(model: RiskModel, values: Floats, reference: Floats | None = None) -> Explanation:
-    """SHAP values, which lead from the reference patients' mean risk to this patient's."""
+    """SHAP values, which lead from the prevalence to this patient's risk."""
     reference = reference_patients(model) if reference is None else reference
-    return shap_values(model.function.risk, values[None], reference)
+    weights = _weights_for(model.function.risk(reference), model.card.cohort.prevalence)
+    return shap_values(model.function.risk, values[None], reference, weights=weights)
+
+
+def _weights_for(risks: Floats, prevalence: float) -> Floats | None:
+    """The most even weights that make the mean risk the prevalence, if any do.
+
+    Made-up patients miss it by a few points, which would put two "average" risks on one page.
+    """
+    spread = (risks - risks.mean()) / (risks.std() or 1)
+
+    def excess(tilt: float) -> float:
+        return float(softmax(tilt * spread) @ risks - prevalence)
+
+    if not excess(-STEEPEST_TILT) < 0 < excess(STEEPEST_TILT):
+        return None
+    return softmax(brentq(excess, -STEEPEST_TILT, STEEPEST_TILT) * spread)
 
 
 def risks_with(model: RiskModel, values: Floats, index: int, trials: Floats) -> Floats:

@@ -33,12 +33,6 @@ class SearchTrace:
     panel: list[int]
 
 
-def swarm_curve(evaluations: list[int], fitness: list[float]) -> tuple[list[int], list[float]]:
-    """From the last of the panels that were tried singly, whose fall would flatten all the rest."""
-    singles = sum(count == place for place, count in enumerate(evaluations, 1))
-    return evaluations[max(singles - 1, 0) :], fitness[max(singles - 1, 0) :]
-
-
 @dataclass(frozen=True)
 class Search:
     """`own_auc` and `own_accuracy` are the search's own scores. They are not performance."""

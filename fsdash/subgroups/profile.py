@@ -115,5 +115,5 @@ def _readings(
     for level in range(len(variable.levels)) if yes is None else [yes]:
         yield level_text(variable, level), "share", np.where(missing, np.nan, column == level)
     # Missing values sit in the middle of the grid, and can be what a cluster has in common.
-    if in_scheme:
+    if in_scheme and missing.sum() >= FEWEST_IN_A_CLUSTER:
         yield f"{variable.name} missing", "missing", missing.astype(float)

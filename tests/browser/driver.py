@@ -39,7 +39,7 @@ def serve(home, *, hosted=False, port=None, launcher=None, **settings):
     try:
         printed = f"http://127.0.0.1:{port}/" if hosted else server.stdout.readline()
         server.url, server.port = re.search(r"http\S+", printed)[0], port
-        wait_until(lambda: _listening(port))
+        wait_until(lambda: listening(port))
         yield server
     finally:
         server.terminate()
@@ -51,7 +51,7 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def _listening(port):
+def listening(port):
     with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
         return True
     return False
@@ -85,11 +85,12 @@ def chromium():
 class Dashboard:
     """One browser, with its own cookies."""
 
-    def __init__(self, browser, url, width=1366, height=900, scheme="light"):
+    def __init__(self, browser, url, width=1366, height=900, scheme="light", **options):
         self.context = browser.new_context(
             viewport={"width": width, "height": height},
             color_scheme=scheme,
             reduced_motion="reduce",
+            **options,
         )
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE_MS)

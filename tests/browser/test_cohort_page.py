@@ -71,9 +71,10 @@ def test_a_rerun_before_the_form_is_drawn_erases_no_choice(dashboard):
     dashboard.click("Suspected PE")
     dashboard.sees("Columns to leave out")
     late = []
-    dashboard.page.route(re.compile(r"(?i)select[^/]*\.js"), lambda script: late.append(script))
+    dashboard.page.route(re.compile(r"[Ss]elect[^/]*\.js"), lambda script: late.append(script))
     dashboard.page.reload()
-    dashboard.sees("All findings")
+    dashboard.sees("758 patients and 22 variables")
+    dashboard.settle()
     dashboard.go("Cohort")
     assert late
     for script in late:

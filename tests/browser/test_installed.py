@@ -13,7 +13,7 @@ def test_a_wheel_runs_a_study_outside_the_checkout(browser, tmp_path):
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site)
     assert {path.name for path in site.iterdir() if path.suffix != ".dist-info"} == {"fsdash"}
 
-    launch = f"import fsdash.cli as c; assert c.__file__.startswith({str(site)!r}); c.main()"
+    launch = f"import fsdash.__main__ as c; assert c.__file__.startswith({str(site)!r}); c.launch()"
     launcher = [sys.executable, "-c", launch]
     with serve(tmp_path / "home", launcher=launcher, PYTHONPATH=str(site)) as server:
         dashboard = Dashboard(browser, server.url)

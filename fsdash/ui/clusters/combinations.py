@@ -64,4 +64,4 @@ def _list(found: Combinations, length: int) -> None:
         st.caption(f"No combination of {length} is that frequent.")
     columns = column_help(COLUMN_HELP)
     st.caption("Every frequent combination, the clearest difference first.")
-    show_table(combination_table(found), "Combinations", column_config=columns, height=320)
+    show_table(combination_table(found), "Combinations", column_config=columns)

@@ -4,13 +4,15 @@ These charts are Vega-Lite, which takes new data in place. A plotly chart would 
 """
 
 from collections import Counter
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from fsdash.charts.selection import LOG_TICKS, PANELS_TRIED
 from fsdash.charts.style import BLUE, GREY
-from fsdash.selection.search import swarm_curve
 from fsdash.studies.progress import Snapshot
 from fsdash.studies.select.settings import FINAL_TASK
 from fsdash.studies.study import Study
@@ -18,7 +20,6 @@ from fsdash.ui.parts import show_panel
 
 HEIGHT = 340
 MOST_BARS = 15
-MOST_POINTS = 60
 
 
 def live_search(study: Study, snapshot: Snapshot) -> None:
@@ -47,8 +48,9 @@ def live_search(study: Study, snapshot: Snapshot) -> None:
 def _curves(traces: dict[str, Any]) -> pd.DataFrame:
     points = []
     for task, trace in traces.items():
-        curve = list(zip(*swarm_curve(trace["evaluations"], trace["fitness"]), strict=True))
-        kept = curve[:: len(curve) // MOST_POINTS + 1] + curve[-1:]
+        curve = list(zip(trace["evaluations"], trace["fitness"], strict=True))
+        # Only the steps, and the latest point.
+        kept = [next(same) for _, same in groupby(curve, key=itemgetter(1))] + curve[-1:]
         points += [(task, task == FINAL_TASK, *point) for point in kept]
     return pd.DataFrame(points, columns=["search", "final", "tried", "fitness"])
 
@@ -59,7 +61,12 @@ def _convergence_spec(budget: int, fitness_label: str) -> dict[str, Any]:
         "mark": {"type": "line", "interpolate": "step-after"},
         "encoding": {
             "x": number
-            | {"field": "tried", "title": "Panels tried", "scale": {"domain": [0, budget]}},
+            | {
+                "field": "tried",
+                "title": PANELS_TRIED,
+                "scale": {"type": "log", "domain": [1, budget], "nice": False},
+                "axis": {"values": LOG_TICKS},
+            },
             "y": number | {"field": "fitness", "title": fitness_label, "scale": {"zero": False}},
             "detail": {"field": "search"},
             "color": {"condition": {"test": "datum.final", "value": BLUE}, "value": GREY},

@@ -121,9 +121,10 @@ def settings_form(cohort: Cohort, earlier: Study | None) -> SurvivalSettings:
         help="In the unit of the follow-up time: five years is 60 months, or 1,825 days.",
         persist_state="session",
     )
+    passed = np.where(cohort.outcome, times > horizon, times >= horizon)
     third.caption(
         f"Follow-up runs from {np.nanmin(times):g} to {np.nanmax(times):g}. "
-        f"{int((times >= horizon).sum()):,} patients were followed to the horizon."
+        f"{passed.sum():,} patients are known to be free of the event at the horizon."
     )
     study = select_form(cohort, last.select if last else SelectSettings(), key="survival")
     fits = study.folds * study.repeats + 1
