@@ -32,7 +32,10 @@ def one_visit(browser: Any, home: str) -> Iterator[tuple[str, float]]:
     with serve(home) as server:
         dashboard = Dashboard(browser, server.url)
         yield "Launch to the first page", until(SHOWS, "Wisconsin breast cancer")
-        for button, shown in (("Suspected PE", "All findings"), ("Select variables", "Run the")):
+        for button, shown in (
+            ("Suspected PE", "Columns to leave out"),
+            ("Select variables", "Run the"),
+        ):
             time.sleep(READING_SECONDS)
             started = time.perf_counter()
             dashboard.click(button)

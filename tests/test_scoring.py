@@ -186,7 +186,7 @@ def test_an_explanation_leads_from_the_prevalence_to_the_risk(model, patient):
     scored = score_patient(model, patient | {D_DIMER: 9000, PULSE: None})
     explanation = explain(model, scored.values[0])
     assert explanation.risks[0] == pytest.approx(scored.risks[0], abs=1e-9)
-    assert explanation.base == pytest.approx(model.card.cohort.prevalence, abs=0.02)
+    assert explanation.base == pytest.approx(model.card.cohort.prevalence)
     assert model.names[explanation.values.argmax()] == D_DIMER
 
 

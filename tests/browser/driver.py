@@ -98,7 +98,7 @@ class Dashboard:
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.goto(url)
         self.main = self.page.get_by_test_id("stMain")
-        self.main.get_by_role("heading").first.wait_for()
+        self.page.wait_for_function("document.querySelector('h1')", polling=20)
 
     def settle(self):
         """Waits for the page's script to end."""
