@@ -1,6 +1,8 @@
 """Data flows one way: file -> Cohort -> study -> result -> chart -> page."""
 
 import ast
+import re
+from importlib import import_module
 
 import pytest
 
@@ -52,3 +54,13 @@ def test_no_package_imports_a_later_one():
 def test_numerical_code_draws_nothing(library):
     users = {package for _, package, name in imports() if name[0] == library}
     assert users <= ONLY_IN[library]
+
+
+def test_every_name_that_the_docs_import_or_call_exists():
+    text = "\n".join(page.read_text(encoding="utf-8") for page in APP_ROOT.glob("docs/**/*.md"))
+    code = "\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL))
+    names = [("fsdash", name) for name in re.findall(r"\bfsdash\.(\w+)\(", code)]
+    for module, listed in re.findall(r"^from (fsdash\S*) import (.*)", code, re.MULTILINE):
+        names += [(module, name) for name in listed.split(", ")]
+    assert len(names) > 20
+    assert [pair for pair in names if not hasattr(import_module(pair[0]), pair[1])] == []

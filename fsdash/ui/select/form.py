@@ -95,9 +95,8 @@ def _tuning_word(tune: bool | None) -> str:
 def _pair_buttons(start: SearchSettings, key: str) -> None:
     def use(pair: SearchSettings) -> None:
         for name in ("optimizer", "classifier", "preset"):
-            st.session_state[widget_key(key, name.title(), getattr(start, name))] = getattr(
-                pair, name
-            )
+            widget = widget_key(key, name.title(), getattr(start, name))
+            st.session_state[widget] = getattr(pair, name)
         tuning = widget_key(key, TUNING_LABEL, _tuning_word(start.tune))
         st.session_state[tuning] = _tuning_word(pair.tune)
 
