@@ -25,8 +25,8 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = list(sys.argv[1:] if argv is None else argv)
-    args = _parser(argv[0] if argv else None).parse_args(argv)
     try:
+        args = _parser(argv[0] if argv else None).parse_args(argv)
         output = import_module(f"fsdash.commands.{args.command or 'dashboard'}").run(args)
     except InputError as error:
         print(f"fsdash: {error}", file=sys.stderr)

@@ -1,9 +1,19 @@
-"""Tables as CSV in which text stays text."""
+"""Tables as CSV and as HTML, in which text stays text."""
+
+import re
 
 import pandas as pd
 
 # A spreadsheet runs a cell that starts with one of these as a formula. Plain numbers are safe.
 FORMULA_START = r"^(?![-+]?\d*\.?\d+%?$)(?=\s*[=+\-@]|[\t\r])"
+# An interval, or a figure with its spread or share in brackets.
+UNBROKEN = r"\([-\d.%]+ to [-\d.%]+\)|(?<=<td>)[-\d.,]+ \([-\d.,%]+\)|\[[-\d., ]+\]"
+
+
+def table_html(frame: pd.DataFrame) -> str:
+    with pd.option_context("display.max_colwidth", None):
+        escaped = frame.to_html(index=False, border=0, na_rep="", float_format="{:.6g}".format)
+    return re.sub(UNBROKEN, r'<span class="whole">\g<0></span>', escaped)
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:

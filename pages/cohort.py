@@ -34,6 +34,8 @@ with st.container(), problems_shown():
     if kept.choices is None:
         size = f"{counted(table.rows, 'row')} and {counted(len(table.columns), 'column')}"
         st.info(f"{plain(table.name)} has {size}. Choose the outcome to predict.")
+    elif not kept.choices.positive and len(table.column(kept.choices.outcome).cells.categories) > 1:
+        st.info("Choose the positive value below: the one that means the event happened.")
     else:
         # The second call raises what made the first return nothing.
         cohort = session.open_cohort() or make_cohort(table, kept.choices)

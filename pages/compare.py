@@ -8,11 +8,11 @@ from fsdash.ui.compare.results import comparison, stopped_grid
 from fsdash.ui.parts import problems_shown, provenance
 
 st.title("Compare methods")
-last = session.workspace().current_study("compare")
+last = session.workspace().last_study("compare")
 finished = session.workspace().finished_study("compare")
+if running.follow("compare", live_compare):
+    st.stop()
 if last or finished:
-    if running.follow("compare", live_compare):
-        st.stop()
     partly_done = last and not last.finished and stopped_grid(last)
     if finished and not partly_done:
         comparison(running.shown_result(finished))

@@ -24,7 +24,7 @@ if not shown:
         "sees whether the risks of unseen patients get worse."
     )
 
-last = session.workspace().current_study("importance")
+last = session.workspace().last_study("importance")
 with problems_shown():
     settings = importance_form(last.settings if last else ImportanceSettings())
     if running.run_button("Test the variables", "importance", primary=not shown):

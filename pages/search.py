@@ -12,7 +12,7 @@ if running.follow("select", live_search):
     st.stop()
 
 cohort = session.require_cohort()
-last = session.workspace().current_study("select")
+last = session.workspace().last_study("select")
 start = form_start(last)
 if start.carried:
     provenance(cohort.card)

@@ -27,7 +27,7 @@ else:
         "Will a patient pass a horizon, such as five years, and if not, how long will they live?"
     )
 
-last = session.workspace().current_study("survival")
+last = session.workspace().last_study("survival")
 with problems_shown():
     if cohort := form.cohort_form(kept, last):
         settings = form.settings_form(cohort, last)

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from benchmarks.cohorts import PUBLIC
+from benchmarks.honesty import planted_frame
 from fsdash import CohortChoices, InputError, make_cohort, read_table, table_from_frame
 from fsdash.cohort.audit.checks import audit, warning_lines
 from fsdash.cohort.audit.sample_size import minimum_patients
@@ -123,3 +124,9 @@ def test_public_cohorts_and_their_traps(real_cohorts, name, rows, events, flagge
     assert flagged <= {finding.column for finding in audit(table, cohort)}
     for lab in {"Saturation", "KTAS duration_min", "AFP", "CA125", "CA19-9"} & {*table.columns}:
         assert table.columns[lab].variable.kind == "number"
+
+
+def test_numbers_that_may_be_codes_are_asked_about():
+    frame = planted_frame(60, 1).assign(route=[1, 2, 3, 4] * 15, count=[0, 1, 2, 5] * 15)
+    findings = audit(table_from_frame(frame))
+    assert [each.column for each in findings if "codes with no order" in each.message] == ["route"]

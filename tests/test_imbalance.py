@@ -38,5 +38,5 @@ def test_both_methods_find_a_rare_outcome_in_the_same_unbalanced_patients():
 def test_noise_is_called_chance_and_a_common_outcome_is_cut_at_its_prevalence():
     frame = planted_frame(300, 4, intercept=0.5)
     result = compare(frame)
-    assert "Neither method is better than chance" in verdict(result).headline
+    assert "Neither method is clearly better than chance" in verdict(result).headline
     assert result.methods["forest"].threshold == pytest.approx(frame.y.mean(), rel=1e-2)

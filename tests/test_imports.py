@@ -2,6 +2,8 @@
 
 import ast
 import re
+import subprocess
+import sys
 from importlib import import_module
 
 import pytest
@@ -64,3 +66,8 @@ def test_every_name_that_the_docs_import_or_call_exists():
         names += [(module, name) for name in listed.split(", ")]
     assert len(names) > 20
     assert [pair for pair in names if not hasattr(import_module(pair[0]), pair[1])] == []
+
+
+def test_the_first_page_loads_without_the_large_libraries():
+    code = "import sys, fsdash.ui.cohort.opening; exit('sklearn' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -122,3 +122,18 @@ def test_a_bad_limit_is_named(monkeypatch):
     monkeypatch.setenv("FSDASH_JOBS", "many")
     with pytest.raises(InputError, match="FSDASH_JOBS"):
         Limits.from_environment()
+
+
+def test_each_cohort_shows_and_starts_from_its_own_studies(workspace):
+    first = add(workspace, QUICK)
+    first.save_result("done")
+    kept = workspace.desk.open_cohort
+    workspace.add_cohort(b"a,b\n1,2\n", "another.csv")
+    assert (workspace.finished_study("select"), workspace.last_study("select")) == (first, None)
+    second = add(workspace, ENDLESS)
+    second.save_result("done")
+    assert workspace.finished_study("select") == workspace.last_study("select") == second
+    workspace.open_cohort(kept)
+    assert workspace.finished_study("select") == workspace.last_study("select") == first
+    workspace.delete_study(first)
+    assert (second.request.number, add(workspace, QUICK).request.number) == (2, 3)

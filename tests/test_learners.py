@@ -182,3 +182,22 @@ def test_linear_fits_are_scikit_learns_with_few_columns_or_more_than_rows(width)
     learner, folds = make_learner("logistic"), InnerFolds.of(outcome, np.arange(40), 0)
     fast = learner.subset_scorer(inputs, outcome, folds)(np.ones((1, width), bool))[0]
     np.testing.assert_allclose(fast, learner.refitted_scores(inputs, outcome, folds), atol=0.01)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_logistic_fit_converges_where_a_rare_level_has_a_high_risk(seed):
+    rng = np.random.default_rng(seed)
+    rare = rng.random(4000) < 0.02
+    outcome = (rng.random(4000) < np.where(rare, 0.7, 0.02)).astype(int)
+    features = np.array([6 * rare, 3 * rare + rng.normal(size=4000)])
+    peer = LogisticRegression(C=1, solver="newton-cholesky", tol=1e-9).fit(features.T, outcome)
+    fast = make_learner("logistic").set_params(C=1)
+    folds = InnerFolds.of(outcome, np.arange(4000), 0)
+    held_out = fast.subset_scorer(features.T, outcome, folds)(np.ones((1, 2), bool))[0]
+    np.testing.assert_allclose(
+        held_out, fast.refitted_scores(features.T, outcome, folds), atol=0.02
+    )
+    coefficients, intercept = fit_logistic_ridge(features, outcome, 1)
+    np.testing.assert_allclose(
+        np.r_[coefficients, intercept], np.r_[peer.coef_[0], peer.intercept_], atol=1e-4
+    )

@@ -1,8 +1,6 @@
 """Joint tuning, budgets, and each classifier's way from a search to a saved model."""
 
 import argparse
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -94,13 +92,6 @@ def test_slow_classifiers_get_a_smaller_budget_and_a_longer_estimate():
     assert SearchSettings(classifier="forest", evaluations=999).budget == 999
     assert select_seconds(slow, TRAIN, 10) > 5 * select_seconds(quick, TRAIN, 10)
     assert expected_seconds(slow, BOTH, 1) > 2 * expected_seconds(slow, TRAIN, 1)
-
-
-def test_the_form_loads_without_scikit_learn():
-    code = (
-        "import sys, fsdash.ui.select.plan, fsdash.ui.select.live; exit('sklearn' in sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,7 @@ def _test_column(result: ImportanceResult, classifier: str | None) -> Column:
     assert test
     found = np.isin(np.arange(len(test.p)), significant)
     text = [
-        f"<b>✓ {label(p_cell(p))}</b>" if marked else f"{p:.2f}"
+        f"<b>✓ {label(p_cell(p))}</b>" if marked else label(p_cell(p))
         for p, marked in zip(test.p_adjusted, found, strict=True)
     ]
     return found * (0.35 + 0.65 * _relative(test.importance)), text

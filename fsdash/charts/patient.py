@@ -95,7 +95,7 @@ def risk_curve_chart(model: RiskModel, index: int, patients: dict[str, Floats]) 
             y=risks,
             name=name,
             mode="lines+markers" if known.variable.is_number else "markers",
-            line={"color": colour},
+            line={"color": colour, "dash": "solid" if colour == BLUE else "dash"},
             marker={
                 "size": np.where(trials == values[index], 15, 0 if known.variable.is_number else 8),
                 "opacity": 1,

@@ -44,6 +44,7 @@ def frequency_chart(result: SelectResult) -> go.Figure:
 
 def size_chart(result: SelectResult) -> go.Figure:
     sizes, aucs = list(result.auc_by_size), list(result.auc_by_size.values())
+    locked = result.settings.search.locked
     chart = figure("Variables in the panel", "AUC on unseen patients")
     chart.add_scatter(
         x=sizes + sizes[::-1],
@@ -58,7 +59,7 @@ def size_chart(result: SelectResult) -> go.Figure:
         x=sizes,
         y=[auc.value for auc in aucs],
         mode="lines+markers",
-        name="Strongest variables first",
+        name=f"{'Locked, then strongest' if locked else 'Strongest variables'} first",
         line={"color": BLUE},
         hovertemplate="%{x} variables: %{y:.3f}<extra></extra>",
     )

@@ -14,7 +14,7 @@ from fsdash.charts.style import (
     label,
     row_figure,
 )
-from fsdash.studies.survival.groups import GRID, LABELS
+from fsdash.studies.survival.groups import GRID, LABELS, marked_steps
 from fsdash.studies.survival.result import SurvivalResult
 
 STYLES = dict(zip(LABELS, ((BLUE, "solid"), (ORANGE, "dash"), (VERMILION, "solid")), strict=True))
@@ -46,7 +46,8 @@ def kaplan_meier_chart(result: SurvivalResult) -> go.Figure:
             line={"color": colour, "dash": dash, "width": 2.5, "shape": "hv"},
         )
     chart.add_vline(settings.horizon, line=REFERENCE_LINE, annotation_text=" horizon")
-    chart.update_xaxes(range=[0, settings.horizon * GRID[-1]])
+    marks = settings.horizon * GRID[marked_steps(settings.horizon)]
+    chart.update_xaxes(range=[0, settings.horizon * GRID[-1]], tickvals=marks)
     # With a rare event, a scale from 0 would press the curves into one line.
     lowest = min(np.nanmin(group.low) for group in result.groups)
     floor = max(0, 1 - 1.3 * (1 - lowest))

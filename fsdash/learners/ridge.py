@@ -10,7 +10,7 @@ from fsdash.arrays import Floats
 from fsdash.validation.folds import InnerFolds
 
 MOST_NEWTON_STEPS = 50
-LONGEST_NEWTON_STEP = 2.0
+SMALL_STEP = 1e-3
 BLOCK_ROWS = 2048
 
 
@@ -29,7 +29,7 @@ def fit_ridge(features: Floats, target: Floats, penalty: float) -> tuple[Floats,
 
 
 def fit_logistic_ridge(features: Floats, outcome: Floats, penalty: float) -> tuple[Floats, Floats]:
-    """As `fit_ridge`, for log-odds. Bare Newton steps, since a study makes hundreds of fits."""
+    """As `fit_ridge`, for log-odds. Newton steps in NumPy, since a study makes hundreds of fits."""
     means = features.mean(axis=1)
     features -= means[:, None]
     features, restore = fewest_features(features)
@@ -37,13 +37,24 @@ def fit_logistic_ridge(features: Floats, outcome: Floats, penalty: float) -> tup
     single = terms.astype(np.float32)
     penalties = np.append(np.full(len(features), penalty), 1e-9)
     fitted = np.append(np.zeros(len(features)), logit((outcome.sum() + 0.5) / (len(outcome) + 1)))
+
+    def judged(trial: Floats) -> tuple[Floats, float]:
+        odds = trial @ terms
+        softplus = np.maximum(odds, 0) + np.log1p(np.exp(-np.abs(odds)))
+        return odds, softplus.sum() - outcome @ odds + penalties @ trial**2 / 2
+
+    odds, loss = judged(fitted)
     for _ in range(MOST_NEWTON_STEPS):
-        risk = expit(fitted @ terms)
+        risk = expit(odds)
         hessian = _weighted_gram(single, risk * (1 - risk)) + np.diag(penalties)
         step = np.linalg.solve(hessian, terms @ (outcome - risk) - penalties * fitted)
-        fitted += step / max(1.0, np.abs(step).max() / LONGEST_NEWTON_STEP)
-        if np.abs(step).max() < 1e-3:
+        if np.abs(step).max() < SMALL_STEP:
+            fitted += step
             break
+        # A whole step overshoots, and never recovers, where a rare level has a high risk.
+        while (tried := judged(fitted + step))[1] > loss and np.abs(step).max() > SMALL_STEP:
+            step /= 2
+        fitted, (odds, loss) = fitted + step, tried
     coefficients = restore(fitted[:-1])
     return coefficients, np.array(fitted[-1] - means @ coefficients)
 

@@ -9,6 +9,11 @@ from fsdash.cohort.table import Table
 from fsdash.report.section import Section
 from fsdash.words import listing
 
+TESTS = (
+    "Numbers are compared by Welch's t-test, and levels by the chi-square test; or, for two levels "
+    "with an expected count under 5, by Fisher's exact test."
+)
+
 
 def sections(table: Table, cohort: Cohort) -> list[Section]:
     return [_participants(table, cohort), _data_quality(table, cohort), _characteristics(cohort)]
@@ -52,7 +57,9 @@ def _characteristics(cohort: Cohort) -> Section:
     shares = describe.missing_shares(cohort)
     return Section(
         "Patient characteristics",
-        [describe.TABLE_ONE_NOTE],
+        [describe.TABLE_ONE_NOTE, TESTS],
         figures={"Missing values, by outcome": missing_chart(shares)} if len(shares) else {},
-        tables={"Table 1": describe.table_one_text(describe.table_one(cohort))},
+        tables={
+            "Table 1": describe.table_one_text(describe.table_one(cohort)).drop(columns="Test")
+        },
     )

@@ -1,6 +1,5 @@
 """Sections -> one HTML file that asks the network for nothing."""
 
-import re
 from base64 import b64encode
 from datetime import date
 from pathlib import Path
@@ -14,10 +13,7 @@ from fsdash.cohort.cohort import CohortCard
 from fsdash.report.checklist import COMMANDS
 from fsdash.report.section import Section
 from fsdash.risk.model import library_versions
-from fsdash.spreadsheet import csv_bytes
-
-# An interval, or a figure with its spread or share in brackets.
-UNBROKEN = r"\([-\d.%]+ to [-\d.%]+\)|(?<=<td>)[-\d.,]+ \([-\d.,%]+\)|\[[-\d., ]+\]"
+from fsdash.spreadsheet import csv_bytes, table_html
 
 
 def html_page(
@@ -30,7 +26,7 @@ def html_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"csv_link": _csv_link, "markup": _markup, "json": go.Figure.to_json}
+    environment.filters |= {"csv_link": _csv_link, "markup": table_html, "json": go.Figure.to_json}
     page = environment.get_template("page.html").render(
         title=title,
         cohort=cohort,
@@ -46,9 +42,3 @@ def html_page(
 
 def _csv_link(table: pd.DataFrame) -> str:
     return f"data:text/csv;base64,{b64encode(csv_bytes(table)).decode()}"
-
-
-def _markup(table: pd.DataFrame) -> str:
-    with pd.option_context("display.max_colwidth", None):
-        escaped = table.to_html(index=False, border=0, na_rep="", float_format="{:.6g}".format)
-    return re.sub(UNBROKEN, r'<span class="whole">\g<0></span>', escaped)

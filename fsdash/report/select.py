@@ -75,7 +75,10 @@ def _methods(result: SelectResult) -> list[str]:
 
 def _variables(result: SelectResult) -> Section:
     frequency, stability = result.frequency, result.stability
-    said = f"The panel, strongest first: {', '.join(result.panel)}."
+    order = (
+        "locked variables and then the strongest" if result.settings.search.locked else "strongest"
+    )
+    said = f"The panel, {order} first: {', '.join(result.panel)}."
     if stability is not None:
         said += (
             f" Its stability over the folds was {stability:.2f} (Nogueira; 1 is full agreement)."

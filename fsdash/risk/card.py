@@ -40,14 +40,7 @@ def leak_caution(model: RiskModel) -> list[str]:
 def card_table(model: RiskModel) -> pd.DataFrame:
     card, cohort = model.card, model.card.cohort
     search = card.search
-    settings = {
-        "population": search.population,
-        "panels tried": search.budget,
-        "locked": ", ".join(search.locked),
-        "most variables": search.max_variables,
-        "panel size": search.panel_size,
-    }
-    chosen = "; ".join(f"{name}: {value}" for name, value in settings.items() if value)
+    chosen = f"population: {search.population}; panels tried: {search.budget}"
     items = {
         "Event": str(cohort.event),
         "Cohort": str(cohort),

@@ -118,6 +118,11 @@ def validation_verdict(validation: ExternalValidation) -> Verdict:
     if validation.is_training_file:
         said[0] = f"This is the model's training file, so it is no validation. {said[0]}"
         said.append("Figures from training patients are optimistic.")
+    else:
+        said.append(
+            "This is a validation only if none of these patients helped to train the model. "
+            "fsdash can recognise the training file, but not a part of it or an edited copy."
+        )
     if not found.auc.low > 0.5:
         said.append("Here the model is no better than chance.")
     intercept = found.calibration_intercept

@@ -9,6 +9,7 @@ from fsdash.registry import look_up
 from fsdash.selection.fitness import Fitness, brier_fitness, error_fitness, rescaled_brier_fitness
 from fsdash.settings import check_ranges
 from fsdash.swarm import OPTIMIZERS
+from fsdash.words import counted, in_words
 
 if TYPE_CHECKING:
     from fsdash.cohort.encoding import Scaling
@@ -100,10 +101,17 @@ class SearchSettings:
         wanted = self.optimizer == "stssa" if self.tune is None else self.tune
         return TUNABLE.get(self.classifier, "") if wanted else ""
 
+    @property
+    def limits_text(self) -> str:
+        """To follow other words. These change an answer, so it is never shown without them."""
+        text = f", {in_words(self.locked, 4)} locked" if self.locked else ""
+        text += f", at most {counted(self.max_variables, 'variable')}" if self.max_variables else ""
+        return text + (f", panel size {self.panel_size}" if self.panel_size else "")
+
     def __str__(self) -> str:
         pair = f"{OPTIMIZERS[self.optimizer].label} with {CLASSIFIERS[self.classifier].label}"
         tuning = f", tuning {self.tunes}" if self.tunes else ""
-        return f"{pair}{tuning}, {self.preset} preset"
+        return f"{pair}{tuning}, {self.preset} preset{self.limits_text}"
 
 
 PAPER_PAIRS = {

@@ -1,6 +1,7 @@
 """The processes that share a study's tasks with the one that runs it. They serve later ones too."""
 
 import gc
+import signal
 from concurrent.futures import Future
 from importlib import import_module
 from typing import Any
@@ -23,7 +24,7 @@ def pools(count: int) -> list[ProcessPoolExecutor]:
     """Each has one process, so that a task goes to the very process that is ready for it."""
     while len(_pools) < count:
         options: dict[str, Any] = {"timeout": IDLE_SECONDS, "env": ONE_THREAD}
-        _pools.append(ProcessPoolExecutor(1, initializer=collect_less_often, **options))
+        _pools.append(ProcessPoolExecutor(1, initializer=_start, **options))
     return _pools[:count]
 
 
@@ -35,6 +36,11 @@ def end_pools() -> None:
     """At once, whatever they are doing."""
     while _pools:
         _pools.pop().shutdown(kill_workers=True)
+
+
+def _start() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the caller, which ends the pools
+    collect_less_often()
 
 
 def _import(module: str) -> None:

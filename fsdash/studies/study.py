@@ -33,6 +33,7 @@ class Request:
     cohort: CohortCard
     settings: dict[str, Any]
     created: float
+    number: int = 0  # what the Workspace page calls it
 
 
 @dataclass(frozen=True)

@@ -110,10 +110,11 @@ class Workspace:
     def add_study(self, analysis: str, source: Source, cohort: CohortCard, settings: Any) -> Study:
         """Records the request and opens the study. It does not start it."""
         self.check_room()
+        number = 1 + max((each.request.number for each in self.studies()), default=0)
         study = Study(self.folder("studies") / secrets.token_hex(8))
         study.folder.mkdir(mode=0o700)
         study.save_request(
-            Request(analysis, source, cohort, msgspec.to_builtins(settings), time.time())
+            Request(analysis, source, cohort, msgspec.to_builtins(settings), time.time(), number)
         )
         self.open_study(study)
         return study
@@ -135,11 +136,21 @@ class Workspace:
         return study if study.folder.exists() else None
 
     def finished_study(self, analysis: str) -> Study | None:
-        """The current study if it has a result, else the newest one that has."""
+        """The one to show: the open cohort's own if it has one, else another's."""
+        finished = [study for study in self._latest_first(analysis) if study.finished]
+        return self._own(finished) or next(iter(finished), None)
+
+    def last_study(self, analysis: str) -> Study | None:
+        """The open cohort's, in whatever state. A form starts from its settings."""
+        return self._own(self._latest_first(analysis))
+
+    def _latest_first(self, analysis: str) -> list[Study]:
         current = self.current_study(analysis)
-        if current and current.finished:
-            return current
-        return next((study for study in self.studies(analysis) if study.finished), None)
+        return sorted(self.studies(analysis), key=lambda study: study != current)
+
+    def _own(self, studies: list[Study]) -> Study | None:
+        digest = self.desk.open_digest
+        return next((study for study in studies if study.request.source.digest == digest), None)
 
     def delete_study(self, study: Study) -> None:
         shutil.rmtree(study.folder)

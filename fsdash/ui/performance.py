@@ -46,15 +46,17 @@ def threshold_slider(default: float, key: str) -> float | None:
         step,
         "%.2f%%" if step < 0.1 else "%.1f%%",
         key=f"threshold {key}",
+        persist_state="session",
         help="It starts at the prevalence, which balances sensitivity and specificity. Set it "
         "by the costs of a miss and of a false alarm, not by which value scores best here.",
     )
+    st.caption(f"This is for exploring. The model itself keeps its threshold of {default:.1%}.")
     return None if abs(chosen - start) < step / 2 else chosen / 100
 
 
 def threshold_results(counts: AtThreshold, prevalence: float) -> None:
     metric_tiles(counts.metrics, chance_notes(prevalence))
-    show_table(confusion_table(counts), "Confusion matrix", width="content")
+    show_table(confusion_table(counts), "Confusion matrix")
 
 
 def curve_grid(

@@ -16,12 +16,15 @@ from fsdash.ui.parts import download, show_chart, show_table
 
 
 def finished_studies() -> list[Study]:
-    """Those now open come first, in the order of the analyses; then the newest."""
+    """The open cohort's first. Among them, those now open lead, and then the newest."""
     workspace = session.workspace()
-    open_ids = workspace.desk.open_studies
-    place = {open_ids.get(name): index for index, name in enumerate(ANALYSES)}
-    finished = (study for study in workspace.studies() if study.finished)
-    return sorted(finished, key=lambda study: place.get(study.id, len(ANALYSES)))
+    desk = workspace.desk
+    place = {desk.open_studies.get(name): index for index, name in enumerate(ANALYSES)}
+
+    def order(study: Study) -> tuple[bool, int]:
+        return study.request.source.digest != desk.open_digest, place.get(study.id, len(ANALYSES))
+
+    return sorted((study for study in workspace.studies() if study.finished), key=order)
 
 
 def choose_cohort(studies: list[Study]) -> Request:

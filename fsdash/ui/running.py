@@ -30,7 +30,13 @@ def run_button(label: str, analysis: str, *, primary: bool = True) -> bool:
     if not busy:
         JOBS.warm()
     kind: Any = "primary" if primary else "secondary"
-    return st.button(label, type=kind, icon=":material/play_arrow:", disabled=busy)
+    clicked = st.button(label, type=kind, icon=":material/play_arrow:", disabled=busy)
+    now, slot = workspace().desk.open_cohort, f"cohort shown beside {label}"
+    shown, st.session_state[slot] = st.session_state.get(slot), now
+    if clicked and shown != now:
+        st.warning("The cohort was changed in another tab. Check it above, and click again.")
+        return False
+    return clicked
 
 
 def start_study(analysis: str, cohort: Cohort, settings: object) -> None:
@@ -59,7 +65,7 @@ def follow(analysis: str, live_view: LiveView | None = None) -> bool:
         # The more visitors are watching, the less often each one's page is redrawn.
         pause = min(REDRAW_SECONDS * max(1, len(JOBS.busy_workspaces())), LONGEST_PAUSE)
         st.fragment(_live, run_every=pause)(study, live_view)
-    elif status.state == "stopped":
+    elif status.state == "stopped" and study.request.source.digest == workspace().desk.open_digest:
         st.warning(f"The last run did not finish. {plain(status.reason)} Earlier results are kept.")
     return status.active
 

@@ -36,6 +36,11 @@ def remember(slot: str, key: object, compute: Callable[[], T]) -> T:
     return held[1]
 
 
+def forget() -> None:
+    for key in [key for key in map(str, st.session_state) if key.startswith("remembered ")]:
+        del st.session_state[key]
+
+
 def table_of(source: Source) -> Table:
     return remember("table", source, lambda: workspace().table(source))
 

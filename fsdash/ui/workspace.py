@@ -10,7 +10,9 @@ import streamlit as st
 from fsdash.studies import ANALYSES
 from fsdash.studies.study import Study
 from fsdash.studies.workspace import KeptCohort, Workspace
+from fsdash.ui import session
 from fsdash.ui.navigation import page_file
+from fsdash.ui.patient.form import new_patient
 from fsdash.ui.select.results import side_by_side
 from fsdash.ui.server.lifetime import JOBS
 from fsdash.ui.text import plain
@@ -25,15 +27,15 @@ def studies_section(workspace: Workspace) -> None:
         return
     listed = pd.DataFrame(
         {
-            "Study": len(studies) - row,
-            "Started": datetime.fromtimestamp(study.request.created).strftime("%Y-%m-%d %H:%M"),
+            "Study": study.request.number,
+            "Started": datetime.fromtimestamp(study.request.created).strftime("%d %b %Y %H:%M"),
             "Analysis": ANALYSES[study.request.analysis].label,
             "State": JOBS.status(study).state,
             "Cohort": study.request.cohort.name,
             "Event": str(study.request.cohort.event),
             "Settings": str(study.settings),
         }
-        for row, study in enumerate(studies)
+        for study in studies
     )
     st.caption(
         "Tick a study to open or delete it. Tick several variable selections to compare them."
@@ -47,22 +49,21 @@ def studies_section(workspace: Workspace) -> None:
         key="studies " + " ".join(study.id for study in studies),
         alt="Studies",
     )
-    numbered = {len(studies) - row: studies[row] for row in sorted(picked.selection.rows)[::-1]}
-    chosen = list(numbered.values())
+    chosen = [studies[row] for row in sorted(picked.selection.rows, reverse=True)]
+    described = "\n".join(f"- {plain(_described(study))}" for study in chosen)
+    st.markdown(described)
     with st.container(horizontal=True):
         if st.button("Open the study", disabled=len(chosen) != 1):
             _reopen(workspace, chosen[0])
         if st.button("Delete", disabled=not chosen):
-            question = f"Delete study {', '.join(map(str, numbered))}?"
             loss = "A study's model goes with it, unless you have named it on the Models page."
-            _confirm(f"{question} {loss}", lambda: _delete_studies(workspace, chosen))
-    selections = {
-        number: study
-        for number, study in numbered.items()
-        if study.request.analysis == "select" and study.finished
-    }
+            question = "Delete this study?" if len(chosen) == 1 else "Delete these studies?"
+            _confirm(
+                f"{question} {loss}\n\n{described}", lambda: _delete_studies(workspace, chosen)
+            )
+    selections = [each for each in chosen if each.request.analysis == "select" and each.finished]
     if len(selections) > 1:
-        side_by_side({number: study.result() for number, study in selections.items()})
+        side_by_side({study.request.number: study.result() for study in selections})
 
 
 def cohorts_section(workspace: Workspace) -> None:
@@ -94,6 +95,12 @@ def erase_button(workspace: Workspace) -> None:
         _confirm("Erase all your cohorts, studies and models?", erase)
 
 
+def _described(study: Study) -> str:
+    request = study.request
+    analysis = ANALYSES[request.analysis].label
+    return f"Study {request.number}, of {request.cohort.name}. {analysis}: {study.settings}"
+
+
 def _reopen(workspace: Workspace, study: Study) -> None:
     """With the cohort and choices that it was made from."""
     request = study.request
@@ -114,7 +121,8 @@ def _delete_cohort(workspace: Workspace, kept: KeptCohort) -> None:
         workspace, [s for s in workspace.studies() if s.request.source.digest == digest]
     )
     workspace.delete_cohort(digest)
-    st.session_state.clear()
+    session.forget()
+    new_patient()
 
 
 @st.dialog("This cannot be undone")

@@ -7,6 +7,8 @@ import pandas as pd
 from fsdash.validation.held_out import Estimate
 from fsdash.validation.threshold import AtThreshold
 
+WHOLE_PERCENT_FROM = 0.0995
+
 
 @dataclass(frozen=True)
 class Metric:
@@ -68,7 +70,7 @@ def percent(risk: float) -> str:
     """No cohort supports "0%" or "100%"."""
     if not 0.001 <= risk <= 0.99:
         return "under 0.1%" if risk < 0.001 else "over 99%"
-    return f"{risk:.1%}" if risk < 0.0995 else f"{risk:.0%}"
+    return f"{risk:.1%}" if risk < WHOLE_PERCENT_FROM else f"{risk:.0%}"
 
 
 def p_cell(p: float) -> str:

@@ -23,3 +23,17 @@ def test_a_papers_pair_in_one_click_and_the_time_it_will_take(dashboard):
     assert "STSSA with KELM, tuning C and gamma, paper preset" in dashboard.text()
     dashboard.click("Recommended")
     dashboard.sees("Each tries 600 panels.")
+
+
+def test_a_run_waits_if_another_tab_has_changed_the_cohort(dashboard):
+    dashboard.click("PE severity")
+    dashboard.click("Select variables")
+    dashboard.sees("Run the search")
+    other = dashboard.context.new_page()
+    other.goto(dashboard.page.url.removesuffix("select"))
+    other.get_by_text("Open another cohort").click()
+    other.get_by_role("button", name="Coronary disease").click()
+    other.get_by_text("443 patients and").wait_for()
+    dashboard.click("Run the search")
+    dashboard.sees("The cohort was changed in another tab")
+    assert "Cancel" not in dashboard.text()

@@ -14,6 +14,11 @@ from fsdash.words import counted
 FILLERS = (-9999, -999, -99, -9, -1, 99, 99.9, 888, 999, 999.9, 9999, 99999)
 RARE = 5
 FEWEST_VALUES = 20
+MOST_CODES = 9
+MAYBE_CODES = (
+    "It holds only the numbers 1 to {}, and is read as an amount. If they are codes with no "
+    "order, correct its kind to category."
+)
 # Wide enough for any living patient, in the usual units.
 POSSIBLE = {
     r"age( years| yrs)?": (0, 120),
@@ -40,6 +45,8 @@ def implausible(variable: Variable, values: Floats) -> Iterator[Finding]:
                 "all the others. If it stands for a missing value, name it as a missing code.",
             )
             present = present[present != code]
+        if len(distinct) <= MOST_CODES and np.array_equal(distinct, np.arange(len(distinct)) + 1):
+            yield Finding("check", variable.name, MAYBE_CODES.format(len(distinct)))
         odd = _impossible(variable.name, present)
         if len(distinct) > 10:
             odd |= _far_out(present)

@@ -52,5 +52,6 @@ class SampleSize:
         advice = "" if self.enough else " Expect wide intervals and an unstable panel."
         return (
             f"Riley's minimum sample size for {self.parameters:,} candidate parameters is "
-            f"{self.minimum:,} patients, and this cohort has {self.patients:,}.{advice}"
+            f"{self.minimum:,} patients, and this cohort has {self.patients:,}, each counted "
+            f"once.{advice}"
         )

@@ -84,5 +84,5 @@ class CompareSettings:
     def __str__(self) -> str:
         return (
             f"{len(self.pairs)} methods, {self.search.preset} preset, {self.budget:,} panels a "
-            f"search, {self.shared.folds_text}"
+            f"search{self.search.limits_text}, {self.shared.folds_text}"
         )

@@ -81,4 +81,5 @@ class ImportanceSettings:
         classifiers = ", ".join(CLASSIFIERS[name].label for name in self.classifiers)
         scope = f"the panel of {self.search}" if self.on_panel else "all variables"
         method = METHODS[self.methods[0]].label
+        scope += ", with a model" * self.refit
         return f"{method} with {classifiers}, on {scope}, {self.folds} folds, seed {self.seed}"

@@ -61,20 +61,27 @@ def refit_verdict(refit: Refit, candidates: int) -> Verdict:
         return Verdict("No variable is significant, so no model was made.", [], useful=False)
     auc, rival, size = refit.significant.performance.auc, refit.comparison, len(refit.model.inputs)
     headline = (
-        f"A model of the {counted(size, 'significant variable')} has an AUC of "
-        f"{auc.text()} in unseen patients."
+        f"Keeping only the significant variables, here {size}, gives an AUC of {auc.text()} in "
+        "unseen patients."
     )
     gain = rival.auc_gain
     relation = direction(gain, "better than", "worse than", "not clearly better or worse than")
     remarks = [
         f"That is {relation} a model of all {candidates} (AUC {rival.auc.value:.2f}): the "
         f"difference is {gain.text('+.3f')}.",
-        f"The test was repeated inside each fold, where it kept {_span(refit.sizes)}.",
+        "That scores the whole procedure, not these very variables: the test was repeated inside "
+        f"each fold, where it kept {_span(refit.sizes)}.",
     ]
+    if empty := refit.sizes.count(0):
+        remarks.append(
+            f"In {empty} of {len(refit.sizes)} folds it kept none and ranked nobody, which pulls "
+            "the figure down. The Select page is the better way to a small panel here."
+        )
     if not above_chance(auc):
         remarks.append("It is not clearly better than chance. Do not use it to score patients.")
     leaking = leak_caution(refit.model)
-    return Verdict(headline, leaking + remarks, useful=above_chance(auc) and not leaking)
+    useful = above_chance(auc) and gain.high >= 0 and not leaking
+    return Verdict(headline, leaking + remarks, useful)
 
 
 def _span(sizes: list[int]) -> str:

@@ -58,7 +58,7 @@ class SelectResult:
 
     @property
     def panel(self) -> list[str]:
-        """The strongest variable first."""
+        """Locked variables first, and then the strongest."""
         return [self.variables[index] for index in self.final_search.trace.panel]
 
     @property

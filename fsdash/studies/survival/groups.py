@@ -35,6 +35,12 @@ class RiskGroup:
         return Estimate(*(1 - float(curve[AT_HORIZON]) for curve in curves))
 
 
+def marked_steps(horizon: float) -> range:
+    """Places in GRID for an axis and its table: the parts of the horizon with the fewest digits."""
+    parts = min((5, 4, 6, 3), key=lambda count: len(f"{horizon / count:g}".rstrip("0")))
+    return range(0, len(GRID), AT_HORIZON // parts)
+
+
 def risk_groups(risks: Floats, times: Floats, happened: Mask, horizon: float) -> list[RiskGroup]:
     """Thirds of the patients. Those censored before the horizon count for as long as followed."""
     third = np.searchsorted(np.quantile(risks, [1 / 3, 2 / 3]), risks)

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from fsdash.studies.survival.groups import GRID
+from fsdash.studies.survival.groups import GRID, marked_steps
 from fsdash.studies.survival.result import SurvivalResult
 from fsdash.validation.wording import METRICS, Metric, percent
 
@@ -60,7 +60,8 @@ def group_table(result: SurvivalResult) -> pd.DataFrame:
 
 
 def at_risk_table(result: SurvivalResult) -> pd.DataFrame:
-    steps, heading = range(0, len(GRID), 12), f"Still followed at ({result.settings.unit_name})"
+    steps = marked_steps(result.settings.horizon)
+    heading = f"Still followed at ({result.settings.unit_name})"
     return pd.DataFrame(
         {heading: group.label}
         | {f"{result.settings.horizon * GRID[step]:g}": group.at_risk[step] for step in steps}

@@ -19,6 +19,7 @@ from fsdash.ui.text import plain
 
 UPLOAD, OPEN_COHORT = "Upload a file", "The open cohort"
 MOST_ROWS_SHOWN = 2000
+HELD_FILE = "batch file"
 
 
 def patients_file(model: RiskModel) -> tuple[object, Table]:
@@ -26,17 +27,23 @@ def patients_file(model: RiskModel) -> tuple[object, Table]:
     kept = session.workspace().desk.open_cohort
     if DEMO_ONLY and kept is None:
         nothing_yet("Open a sample cohort to score its patients.", "cohort", "Go to Cohort")
-    if kept and (
-        DEMO_ONLY or st.radio("Patients", [UPLOAD, OPEN_COHORT], horizontal=True) != UPLOAD
-    ):
+    sources: dict[str, Any] = {
+        "horizontal": True,
+        "key": "batch source",
+        "persist_state": "session",
+    }
+    if kept and (DEMO_ONLY or st.radio("Patients", [UPLOAD, OPEN_COHORT], **sources) != UPLOAD):
         st.caption(plain(kept.source.name))
         return kept.source, session.table_of(kept.source)
     upload = st.file_uploader(
         "File of patients",
-        help="It is read here and not kept. If it is misread, open it on the Cohort page, correct "
-        "the reading there, and score it as the open cohort.",
+        help="It is held until you close or refresh this tab, and never saved. If it is misread, "
+        "open it on the Cohort page, correct the reading there, and score it as the open cohort.",
+        on_change=lambda: st.session_state.pop(HELD_FILE, None),
     )
-    if upload is None:
+    if upload is not None and HELD_FILE not in st.session_state:
+        st.session_state[HELD_FILE] = upload.file_id, parse_table(upload.getvalue(), upload.name)
+    if HELD_FILE not in st.session_state:
         st.info(
             f"Upload a table with one patient a row, and these columns in any order: "
             f"{plain(', '.join(model.names))}. Add the outcome to validate the model."
@@ -44,9 +51,10 @@ def patients_file(model: RiskModel) -> tuple[object, Table]:
         headings = pd.DataFrame(columns=["ID", *model.names, model.card.cohort.event.column])
         download("Empty table to fill in", lambda: csv_bytes(headings), "patients.csv")
         st.stop()
-    return upload.file_id, session.remember(
-        "batch table", upload.file_id, lambda: parse_table(upload.getvalue(), upload.name)
-    )
+    source, table = st.session_state[HELD_FILE]
+    if upload is None:  # Streamlit empties an uploader when its page is left
+        st.caption(f"Still showing {plain(table.name)}.")
+    return source, table
 
 
 def answer(model: RiskModel, table: Table, scored: ScoredPatients) -> None:
@@ -96,7 +104,7 @@ def risks(model: RiskModel, table: Table, scored: ScoredPatients, key: object) -
             "flagged": columns.CheckboxColumn(
                 "Flagged", width=70, help="At or above the threshold."
             ),
-            "remark": columns.TextColumn("Remark", width=620),
+            "remark": columns.TextColumn("Remark", width="large"),
         },
     )
     if len(shown) > MOST_ROWS_SHOWN:

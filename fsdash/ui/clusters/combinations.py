@@ -9,7 +9,7 @@ from fsdash.studies.clusters.verdict import combination_answer
 from fsdash.subgroups.combinations import Combinations, find_combinations
 from fsdash.ui import session
 from fsdash.ui.clusters.families import family_editor
-from fsdash.ui.parts import column_help, provenance, show_chart, show_table
+from fsdash.ui.parts import provenance, show_chart, show_table
 from fsdash.ui.text import plain
 
 LENGTHS = {1: "Single", 2: "Pairs", 3: "Threes", 4: "Fours"}
@@ -62,6 +62,5 @@ def _list(found: Combinations, length: int) -> None:
         show_chart(combination_chart(own), "Combinations in cases and controls")
     else:
         st.caption(f"No combination of {length} is that frequent.")
-    columns = column_help(COLUMN_HELP)
     st.caption("Every frequent combination, the clearest difference first.")
-    show_table(combination_table(found), "Combinations", column_config=columns)
+    show_table(combination_table(found), "Combinations", COLUMN_HELP)

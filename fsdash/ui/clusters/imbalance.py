@@ -42,9 +42,7 @@ def show_imbalance() -> None:
 def _show(result: ImbalanceResult) -> None:
     show_verdict(verdict(result))
     show_chart(imbalance_chart(result), "Rare-outcome methods")
-    table = comparison_table(result)
-    wide = {table.columns[0]: st.column_config.Column(width=170)}
-    show_table(table, "Rare-outcome methods", height="content", column_config=wide)
+    show_table(comparison_table(result), "Rare-outcome methods")
     with st.expander("One method in full"):
         name = st.radio("Method", METHODS, format_func=METHODS.__getitem__, horizontal=True)
         threshold_results(result.methods[name].counts, result.cohort.prevalence)

@@ -18,7 +18,7 @@ from fsdash.studies.clusters.verdict import verdict
 from fsdash.subgroups.patient_map import PatientMap, patient_map
 from fsdash.subgroups.scheme import cluster_name
 from fsdash.ui import session
-from fsdash.ui.parts import column_help, download, show_chart, show_table, show_verdict
+from fsdash.ui.parts import download, show_chart, show_table, show_verdict
 from fsdash.ui.text import plain
 from fsdash.validation.wording import p_cell
 
@@ -26,11 +26,8 @@ MOST_PATIENTS_SHOWN = 1000
 COLUMN_HELP = {
     "Rate (95% CI)": tables.MEASURES["rate"].help,
     **{each.label: each.help for each in (*tables.MEASURES.values(), tables.P_VALUE)},
+    "Patients": "In the whole cohort. The other figures are from the held-out half.",
 }
-COLUMNS = column_help(COLUMN_HELP)
-COLUMNS["Patients"] = st.column_config.NumberColumn(
-    help="In the whole cohort. The other figures are from the held-out half.", format="localized"
-)
 
 
 def show_findings(findings: Findings, table: Table, cohort: Cohort, key: str) -> None:
@@ -78,7 +75,7 @@ def show_findings(findings: Findings, table: Table, cohort: Cohort, key: str) ->
     st.markdown(
         "  \n".join(f"**{cluster_name(i)}:** {plain(who)}." for i, who in enumerate(clusters.Who))
     )
-    show_table(clusters, "Clusters", column_config={**COLUMNS, "Who": None})
+    show_table(clusters, "Clusters", COLUMN_HELP, hide="Who")
     with st.container(horizontal=True):
         download(
             "Each patient's cluster",
@@ -91,7 +88,7 @@ def show_findings(findings: Findings, table: Table, cohort: Cohort, key: str) ->
 
     st.subheader("What does clustering add?")
     st.caption("Each scheme's lead cluster, beside the best rule that uses one variable alone.")
-    show_table(tables.scheme_table(findings), "Schemes", column_config=COLUMNS)
+    show_table(tables.scheme_table(findings), "Schemes", COLUMN_HELP)
 
 
 def _located(checked: CheckedScheme, cohort: Cohort) -> tuple[Indices, PatientMap]:

@@ -86,7 +86,7 @@ def _fit(cohort: Cohort, search: SchemeSettings, tries: int) -> Findings:
 
 
 def _last_settings() -> ClustersSettings:
-    last = session.workspace().current_study("clusters")
+    last = session.workspace().last_study("clusters")
     return last.settings if last else ClustersSettings()
 
 

@@ -85,7 +85,13 @@ def _bound(name: str, saved: object, save: Callable[[Any], None]) -> dict[str, A
     # On every run. Sent only once, it is lost if a second run comes before the browser has drawn
     # the widget, which would then report itself empty and erase the choice.
     st.session_state[key] = saved
-    return {"key": key, "on_change": lambda: save(st.session_state[key])}
+    shown = session.workspace().desk.open_digest
+
+    def changed() -> None:
+        if session.workspace().desk.open_digest == shown:  # another tab may have opened another
+            save(st.session_state[key])
+
+    return {"key": key, "on_change": changed}
 
 
 def _outcome_values(table: Table, saved: CohortChoices) -> tuple[str, ...]:

@@ -33,8 +33,7 @@ def how_it_was_read(table: Table, source: Source) -> None:
         st.markdown("None: every cell was read as it is written.")
     st.markdown("**Columns**")
     columns = session.remember("columns", source, lambda: overview.column_table(table))
-    mean = st.column_config.NumberColumn(format="%.4g", help="For yes/no, the share of yes.")
-    show_table(columns, "Columns", column_config={"Mean": mean}, placeholder="")
+    show_table(columns, "Columns", {"Mean": "For yes/no, the share of yes."})
 
 
 def _bytes(source: Source) -> bytes:

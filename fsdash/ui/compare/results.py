@@ -12,7 +12,7 @@ from fsdash.studies.compare.result import CompareResult
 from fsdash.studies.compare.verdict import rank_text, verdict
 from fsdash.studies.study import Study
 from fsdash.ui.navigation import page_file
-from fsdash.ui.parts import column_help, open_tab, provenance, show_chart, show_table, show_verdict
+from fsdash.ui.parts import open_tab, provenance, show_chart, show_table, show_verdict
 from fsdash.ui.select.plan import CARRIED
 from fsdash.ui.server.lifetime import JOBS
 from fsdash.ui.session import remember, workspace
@@ -29,6 +29,7 @@ def stopped_grid(study: Study) -> bool:
     provenance(card, settings)
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Resume", type="primary", icon=":material/resume:"):
+            workspace().open_study(study)
             JOBS.start(workspace(), study)
             st.rerun()
         st.markdown(f"**{len(result.cells)} of {len(settings.pairs)} methods are finished.**")
@@ -81,8 +82,7 @@ def _ranks(result: CompareResult) -> None:
             "critical difference (Nemenyi) cannot be told apart; the shaded band is that wide.",
         )
         show_chart(critical_difference_chart(result.ranks), "Critical-difference diagram")
-    helps = column_help(tables.COLUMN_HELP)
-    show_table(tables.method_table(result), "Methods", column_config=helps, height="content")
+    show_table(tables.method_table(result), "Methods", tables.COLUMN_HELP)
 
 
 @st.fragment

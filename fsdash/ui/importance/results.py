@@ -16,7 +16,7 @@ from fsdash.studies.study import Study
 from fsdash.ui import running
 from fsdash.ui.models.choice import library, use_model
 from fsdash.ui.navigation import page_file
-from fsdash.ui.parts import column_help, open_tab, show_chart, show_panel, show_table, show_verdict
+from fsdash.ui.parts import open_tab, show_chart, show_panel, show_table, show_verdict
 from fsdash.ui.text import plain
 from fsdash.validation.wording import METRICS, p_text, percent
 
@@ -78,8 +78,8 @@ def _significant_model(study: Study, result: ImportanceResult, classifier: str) 
             "All variables": refit.all_variables.performance.auc,
         }
         show_chart(auc_chart(aucs), "AUC of the significant variables")
-    helps = column_help({each.label: each.help for each in METRICS.values()})
-    show_table(tables.refit_table(result), "Significant and all variables", column_config=helps)
+    helps = {each.label: each.help for each in METRICS.values()}
+    show_table(tables.refit_table(result), "Significant and all variables", helps)
     if refit.model and st.button("Save it and score a patient", type="primary"):
         added = st.session_state.setdefault("significant models", {})
         key = (study.id, classifier)
@@ -94,8 +94,9 @@ def _agreement(result: ImportanceResult, classifier: str) -> None:
     st.caption(
         "Stronger colour means more important; trust most what all methods agree on. Selection "
         f"frequency is the share of these {result.settings.folds} folds in which a search chose "
-        "the variable. SHAP is its mean shift in a patient's risk, in percentage points. Forest "
-        "rank 1 is the most used. Only PermFIT (✓) tests against chance."
+        "the variable, so it can differ from the Results page's. SHAP is its mean shift in a "
+        "patient's risk, in percentage points. Forest rank 1 is the most used. Only PermFIT (✓) "
+        "tests against chance."
     )
     show_chart(charts.agreement_chart(result, classifier), "Agreement of the methods")
 

@@ -20,7 +20,7 @@ def library() -> Library:
 
 def use_model(listed: Listed) -> None:
     """A patient's values never follow to another model, whose units may differ."""
-    if st.session_state.get(CHOSEN) != listed.id:
+    if st.session_state.get(CHOSEN, listed.id) != listed.id:
         new_patient()
     st.session_state[CHOSEN] = listed.id
     st.session_state[LAST_STUDY] = _open_study()

@@ -70,9 +70,8 @@ def model_card(model: RiskModel) -> None:
     st.caption("Performance on patients that no step of making the model had seen.")
     card = model.card
     performance.metric_tiles(vars(card.held_out), performance.chance_notes(card.cohort.prevalence))
-    show_table(input_table(model), "The model's variables", height="content")
-    widths = {"Item": st.column_config.TextColumn(width=200, pinned=True)}
-    show_table(card_table(model), "Model card", height="content", column_config=widths)
+    show_table(input_table(model), "The model's variables")
+    show_table(card_table(model), "Model card")
 
 
 def side_by_side(chosen: Listed) -> None:

@@ -10,7 +10,7 @@ from fsdash.risk.values import MISSING_NOTE, Patient
 from fsdash.ui.parts import show_chart
 from fsdash.ui.patient.form import patient_form, patient_number
 from fsdash.ui.text import plain
-from fsdash.validation.wording import percent
+from fsdash.validation.wording import WHOLE_PERCENT_FROM, percent
 
 
 @st.fragment
@@ -52,7 +52,8 @@ def _before_and_after(
     before, after = float(model.function.risk(values[None])[0]), float(scored.risks[0])
     with st.container(horizontal=True):
         st.metric("Before", percent(before), border=True, height="stretch")
-        gap = f"{100 * (after - before):+.1f} points"
+        digits = int(min(before, after) < WHOLE_PERCENT_FROM)
+        gap = f"{round(100 * after, digits) - round(100 * before, digits):+.{digits}f} points"
         st.metric("After", percent(after), gap, "inverse", border=True)
     for known, old, new in zip(model.inputs, values, scored.values[0], strict=True):
         if known.name in changes:

@@ -40,7 +40,7 @@ def _groups(result: SurvivalResult) -> None:
 def _scores(result: SurvivalResult) -> None:
     show_chart(error_chart(result), "Error of the predicted time")
     show_table(tables.score_table(result), "Survival scores")
-    show_table(tables.panel_table(result), "Survival variables", width="content")
+    show_table(tables.panel_table(result), "Survival variables")
 
 
 @st.fragment
