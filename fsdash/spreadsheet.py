@@ -6,8 +6,11 @@ import pandas as pd
 
 # A spreadsheet runs a cell that starts with one of these as a formula. Plain numbers are safe.
 FORMULA_START = r"^(?![-+]?\d*\.?\d+%?$)(?=\s*[=+\-@]|[\t\r])"
-# An interval, or a figure with its spread or share in brackets.
-UNBROKEN = r"\([-\d.%]+ to [-\d.%]+\)|(?<=<td>)[-\d.,]+ \([-\d.,%]+\)|\[[-\d., ]+\]"
+# An interval, a figure with its spread or share, quartiles, a p-value, and wins, ties and losses.
+UNBROKEN = (
+    r"\([-\d.%]+ to [-\d.%]+\)|(?<=<td>)[-\d.,]+ \([-\d.,%]+\)|\[[-\d., ]+\]"
+    r"|\(p (=|&[lg]t;) [\d.]+\)|\d+ / \d+ / \d+"
+)
 
 
 def table_html(frame: pd.DataFrame) -> str:

@@ -4,17 +4,14 @@ import html
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path, PurePath
 from string import Template
 from typing import TYPE_CHECKING, Any, NoReturn
 
-import pandas as pd
 import streamlit as st
 
 from fsdash.cohort.cohort import CohortCard
 from fsdash.errors import InputError
-from fsdash.spreadsheet import csv_bytes, table_html
 from fsdash.ui.navigation import page_file
 from fsdash.ui.server.access import download_tag
 from fsdash.ui.text import plain
@@ -24,7 +21,6 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 MOST_NAMED = 40
-MOST_ROWS_WRAPPED = 25
 # A long toolbar covers the legend. Dragging zooms without it.
 SPARE_TOOLS = ["toImage", "zoom", "pan", "zoomIn", "zoomOut", "autoScale", "select", "lasso"]
 FIGURE_DOWNLOADS = Template(Path(__file__).with_name("figure_downloads.html").read_text("utf-8"))
@@ -87,34 +83,6 @@ def show_chart(figure: "go.Figure", name: str, **options: Any) -> Any:
         shown = st.plotly_chart(figure, key=f"chart {name}", alt=name, config=config, **options)
         st.html(FIGURE_DOWNLOADS.substitute(name=html.escape(name)), unsafe_allow_javascript=True)
     return shown
-
-
-def show_table(
-    table: pd.DataFrame, name: str, helps: Mapping[str, str] | None = None, hide: str = ""
-) -> None:
-    """`name` is fixed text, unique on the page. It is the alt text, and names the download.
-
-    `helps` explains columns by heading. The column in `hide` is in the download alone.
-    """
-    shown, helps = table.drop(columns=hide, errors="ignore"), helps or {}
-    with st.container(gap=None):
-        if len(shown) <= MOST_ROWS_WRAPPED:
-            st.html(_wrapping_table(shown, name, helps))
-        else:
-            column = partial(st.column_config.Column, alignment="left")
-            columns = {heading: column(help=helps.get(heading)) for heading in shown.columns}
-            options: dict[str, Any] = {"height": 560, "placeholder": "", "column_config": columns}
-            st.dataframe(shown, hide_index=True, alt=name, key=f"table {name}", **options)
-        download("CSV", lambda: csv_bytes(table), f"{name}.csv", type="tertiary")
-
-
-def _wrapping_table(table: pd.DataFrame, name: str, helps: Mapping[str, str]) -> str:
-    """Streamlit's own grid cuts off whatever does not fit on one line."""
-    markup = table_html(table)
-    for heading, text in helps.items():
-        plain_cell = f"<th>{html.escape(heading, quote=False)}</th>"
-        markup = markup.replace(plain_cell, f'<th title="{html.escape(text)}">{plain_cell[4:]}')
-    return f'<div class="wrapping" role="region" aria-label="{html.escape(name)}">{markup}</div>'
 
 
 def download(label: str, build: Callable[[], bytes], file_name: str, **options: Any) -> None:

@@ -4,7 +4,8 @@ import streamlit as st
 
 from fsdash.arrays import Floats
 from fsdash.charts import performance as charts
-from fsdash.ui.parts import show_chart, show_table
+from fsdash.ui.parts import show_chart
+from fsdash.ui.tables import show_table
 from fsdash.validation.held_out import Estimate, HeldOut
 from fsdash.validation.threshold import AtThreshold
 from fsdash.validation.wording import METRICS, confusion_table

@@ -12,7 +12,8 @@ from fsdash.report.subgroups import subgroup_section, subgroups_of, usual_subgro
 from fsdash.studies import ANALYSES
 from fsdash.studies.study import Request, Study
 from fsdash.ui import session
-from fsdash.ui.parts import download, show_chart, show_table
+from fsdash.ui.parts import download, show_chart
+from fsdash.ui.tables import show_table
 
 
 def finished_studies() -> list[Study]:

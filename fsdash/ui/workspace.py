@@ -72,7 +72,7 @@ def cohorts_section(workspace: Workspace) -> None:
         st.caption("No cohort has been opened yet.")
     for digest, kept in reversed(desk.cohorts.items()):
         with st.container(horizontal=True, border=True, vertical_alignment="center"):
-            outcome = f", outcome {plain(kept.choices.outcome)}" if kept.choices else ""
+            outcome = f", predicting {plain(kept.choices.outcome)}" if kept.choices else ""
             badge = " :blue-badge[open]" if digest == desk.open_digest else ""
             st.markdown(f"**{plain(kept.source.name)}**{outcome}{badge}", width="stretch")
             if st.button("Open", key=f"open {digest}"):

@@ -113,8 +113,8 @@ class Dashboard:
         self.open(title)
         self.settle()
 
-    def click(self, label):
-        self.main.get_by_role("button", name=label).first.click()
+    def click(self, label, which=0):
+        self.main.get_by_role("button", name=label).nth(which).click()
 
     def tab(self, label):
         self.main.get_by_role("tab", name=label).click()
@@ -142,9 +142,9 @@ class Dashboard:
         self.main.locator("input[type=file]").nth(which).set_input_files(path)
         self.settle()
 
-    def download(self, label, to):
+    def download(self, label, to, which=0):
         with self.page.expect_download() as started:
-            self.click(label)
+            self.click(label, which)
         started.value.save_as(to)
         return to
 

@@ -43,7 +43,8 @@ def test_an_untidy_upload_is_audited_corrected_and_described(dashboard, tmp_path
     dashboard.page.reload()
     dashboard.sees("Riley's minimum sample size for 6")
     dashboard.tab("Table 1")
-    table = pd.read_csv(dashboard.download("CSV", tmp_path / "table.csv"))
+    dashboard.sees("Standardised difference")
+    table = pd.read_csv(dashboard.download("CSV", tmp_path / "table.csv", which=1))
     assert list(table.loc[table["Variable"] == "pain", "Shown as"]) == ["1", "2", "3", "4"]
     for tab in ("Distributions", "Correlations", "Missing values"):
         dashboard.tab(tab)

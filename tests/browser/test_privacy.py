@@ -20,8 +20,10 @@ def test_markup_stays_text_and_another_browser_sees_nothing(
     )
     dashboard.upload(tmp_path / "secret.csv")
     dashboard.choose("Outcome", names["y"])
+    dashboard.tab("Table 1")
+    assert names["x1"] in dashboard.text()
     dashboard.run_study()
-    for page in ("Results", "Patient"):
+    for page in ("Results", "Models", "Patient"):
         dashboard.go(page)
         shown = dashboard.text().replace("\u2060", "")
         assert all(name in shown for name in names.values())

@@ -14,7 +14,8 @@ from fsdash.risk.external import (
 from fsdash.risk.model import RiskModel
 from fsdash.risk.scoring import ScoredPatients
 from fsdash.ui import performance, session
-from fsdash.ui.parts import download, provenance, show_chart, show_table, show_verdict
+from fsdash.ui.parts import download, provenance, show_chart, show_verdict
+from fsdash.ui.tables import show_table
 from fsdash.ui.text import plain
 
 MOST_OUTCOME_VALUES = 20

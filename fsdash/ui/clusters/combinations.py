@@ -9,7 +9,8 @@ from fsdash.studies.clusters.verdict import combination_answer
 from fsdash.subgroups.combinations import Combinations, find_combinations
 from fsdash.ui import session
 from fsdash.ui.clusters.families import family_editor
-from fsdash.ui.parts import provenance, show_chart, show_table
+from fsdash.ui.parts import provenance, show_chart
+from fsdash.ui.tables import show_table
 from fsdash.ui.text import plain
 
 LENGTHS = {1: "Single", 2: "Pairs", 3: "Threes", 4: "Fours"}

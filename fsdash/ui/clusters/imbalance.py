@@ -8,8 +8,9 @@ from fsdash.studies.imbalance.result import ImbalanceResult
 from fsdash.studies.imbalance.settings import METHODS, RANGES, ImbalanceSettings
 from fsdash.studies.imbalance.wording import comparison_table, verdict
 from fsdash.ui import running, session
-from fsdash.ui.parts import provenance, show_chart, show_table, show_verdict
+from fsdash.ui.parts import provenance, show_chart, show_verdict
 from fsdash.ui.performance import threshold_results
+from fsdash.ui.tables import show_table
 from fsdash.ui.widgets import whole
 
 

@@ -18,7 +18,8 @@ from fsdash.studies.clusters.verdict import verdict
 from fsdash.subgroups.patient_map import PatientMap, patient_map
 from fsdash.subgroups.scheme import cluster_name
 from fsdash.ui import session
-from fsdash.ui.parts import download, show_chart, show_table, show_verdict
+from fsdash.ui.parts import download, show_chart, show_verdict
+from fsdash.ui.tables import show_table
 from fsdash.ui.text import plain
 from fsdash.validation.wording import p_cell
 

@@ -14,7 +14,8 @@ from fsdash.subgroups.settings import MOST_CLUSTERS, RANGES, SchemeSettings
 from fsdash.ui import running, session
 from fsdash.ui.clusters.form import clusters_form, live_clusters
 from fsdash.ui.clusters.results import show_findings
-from fsdash.ui.parts import problems_shown, provenance, show_table, show_verdict
+from fsdash.ui.parts import problems_shown, provenance, show_verdict
+from fsdash.ui.tables import show_table
 from fsdash.ui.text import plain
 from fsdash.words import listing
 

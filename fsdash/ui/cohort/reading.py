@@ -11,7 +11,8 @@ from fsdash.cohort.variable import KINDS
 from fsdash.studies.study import Source
 from fsdash.ui import session
 from fsdash.ui.cohort.layout import layout_form
-from fsdash.ui.parts import problems_shown, show_table
+from fsdash.ui.parts import problems_shown
+from fsdash.ui.tables import show_table
 from fsdash.ui.text import plain
 
 COMMON_CODES = ("99", "999", "-1", "-9", "-99", "-999", "0", "unknown")

@@ -19,7 +19,8 @@ from fsdash.ui import session
 from fsdash.ui.cohort.answer import bullet, findings_of
 from fsdash.ui.cohort.choices import QUESTION, default_reasons, leave_out, left_out
 from fsdash.ui.cohort.reading import how_it_was_read
-from fsdash.ui.parts import download, open_tab, show_chart, show_table
+from fsdash.ui.parts import download, open_tab, show_chart
+from fsdash.ui.tables import show_table
 from fsdash.ui.text import plain
 from fsdash.words import counted, in_words
 
@@ -118,10 +119,9 @@ def _table_one(table: Table, kept: KeptCohort, cohort: Cohort) -> None:
     shown = session.remember(
         "table one", kept, lambda: describe.table_one_text(describe.table_one(cohort))
     )
-    st.caption(f"The event is {plain(cohort.card.event)}. {plain(describe.TABLE_ONE_NOTE)}")
-    show_table(shown, "Table 1", TABLE_ONE_HELP)
-    st.markdown("**Patient flow**")
     show_table(describe.patient_flow(table, cohort), "Patient flow")
+    st.caption(f"The event is {plain(cohort.card.event)}. {plain(describe.TABLE_ONE_NOTE)}")
+    show_table(shown, "Table 1", TABLE_ONE_HELP, most_wrapped=200)
 
 
 def _distributions(table: Table, kept: KeptCohort, cohort: Cohort) -> None:

@@ -12,10 +12,11 @@ from fsdash.studies.compare.result import CompareResult
 from fsdash.studies.compare.verdict import rank_text, verdict
 from fsdash.studies.study import Study
 from fsdash.ui.navigation import page_file
-from fsdash.ui.parts import open_tab, provenance, show_chart, show_table, show_verdict
+from fsdash.ui.parts import open_tab, provenance, show_chart, show_verdict
 from fsdash.ui.select.plan import CARRIED
 from fsdash.ui.server.lifetime import JOBS
 from fsdash.ui.session import remember, workspace
+from fsdash.ui.tables import show_table
 
 
 def stopped_grid(study: Study) -> bool:

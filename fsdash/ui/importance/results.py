@@ -16,7 +16,8 @@ from fsdash.studies.study import Study
 from fsdash.ui import running
 from fsdash.ui.models.choice import library, use_model
 from fsdash.ui.navigation import page_file
-from fsdash.ui.parts import open_tab, show_chart, show_panel, show_table, show_verdict
+from fsdash.ui.parts import open_tab, show_chart, show_panel, show_verdict
+from fsdash.ui.tables import show_table
 from fsdash.ui.text import plain
 from fsdash.validation.wording import METRICS, p_text, percent
 

@@ -11,7 +11,8 @@ from fsdash.risk.model import RiskModel
 from fsdash.studies.library import LONGEST_NAME, Listed
 from fsdash.ui import performance, session
 from fsdash.ui.models.choice import export_button, library, use_model
-from fsdash.ui.parts import next_step, problems_shown, show_chart, show_table
+from fsdash.ui.parts import next_step, problems_shown, show_chart
+from fsdash.ui.tables import show_table
 from fsdash.ui.text import plain
 
 MOST_COMPARED_AT_FIRST = 6

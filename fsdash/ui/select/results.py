@@ -14,8 +14,9 @@ from fsdash.studies.select.verdict import verdict
 from fsdash.studies.study import Study
 from fsdash.ui import performance
 from fsdash.ui.navigation import page_file
-from fsdash.ui.parts import next_step, show_chart, show_panel, show_table, show_verdict
+from fsdash.ui.parts import next_step, show_chart, show_panel, show_verdict
 from fsdash.ui.running import run_button, start_variant
+from fsdash.ui.tables import show_table
 
 
 def answer(result: SelectResult) -> None:

@@ -7,8 +7,9 @@ from fsdash.studies.study import Study
 from fsdash.studies.survival import tables
 from fsdash.studies.survival.result import SurvivalResult
 from fsdash.studies.survival.verdict import censoring_text, verdict
-from fsdash.ui.parts import problems_shown, show_chart, show_panel, show_table, show_verdict
+from fsdash.ui.parts import problems_shown, show_chart, show_panel, show_verdict
 from fsdash.ui.patient.form import patient_form
+from fsdash.ui.tables import show_table
 from fsdash.ui.text import plain
 from fsdash.validation.wording import percent
 
