@@ -47,8 +47,10 @@ def _go(page: str, tab: str = "") -> Steps:
 
 
 def _drawn(dashboard: Dashboard, name: str) -> None:
-    dashboard.main.get_by_role("button", name=f"Download {name} as SVG").wait_for()
-    dashboard.main.locator(".js-plotly-plot .main-svg").first.wait_for()
+    """Playwright's own waiting would take a good share of a core."""
+    shown = f"""document.querySelector('[data-figure="{name}"]')
+        ?.closest('[data-testid=stVerticalBlock]').querySelector('.main-svg')"""
+    dashboard.page.wait_for_function(shown, polling=50)
 
 
 def _run(button: str, figure: str) -> Steps:

@@ -56,7 +56,7 @@ def measured(pid: int) -> Iterator[Cost]:
     cost, done, parent = Cost(), threading.Event(), psutil.Process(pid)
 
     def sample() -> None:
-        while not done.wait(0.2):
+        while not done.wait(0.4):
             with suppress(psutil.NoSuchProcess):
                 family = [parent, *parent.children(recursive=True)]
                 used = sum(each.memory_full_info().pss for each in family) / 1e6

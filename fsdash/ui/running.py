@@ -16,6 +16,7 @@ from fsdash.ui.waiting import duration
 
 REDRAW_SECONDS = 0.6
 LONGEST_PAUSE = 3.0
+MANY_PATIENTS = 5000
 
 LiveView = Callable[[Study, Snapshot], None]
 
@@ -64,7 +65,11 @@ def follow(analysis: str, live_view: LiveView | None = None) -> bool:
         provenance(study.request.cohort, study.settings)
         # The more visitors are watching, the less often each one's page is redrawn.
         pause = min(REDRAW_SECONDS * max(1, len(JOBS.busy_workspaces())), LONGEST_PAUSE)
-        st.fragment(_live, run_every=pause)(study, live_view)
+        st.fragment(_progress, run_every=pause)(study)
+        if live_view:
+            # The browser's drawing takes its time from the study, where they share a computer.
+            long = analysis == "compare" or study.request.cohort.rows > MANY_PATIENTS
+            st.fragment(_live, run_every=LONGEST_PAUSE if long else pause)(study, live_view)
     elif status.state == "stopped" and study.request.source.digest == workspace().desk.open_digest:
         st.warning(f"The last run did not finish. {plain(status.reason)} Earlier results are kept.")
     return status.active
@@ -85,7 +90,7 @@ def is_of_open_cohort(study: Study) -> bool:
     return (cohort.card, kept.source) == (study.request.cohort, study.request.source)
 
 
-def _live(study: Study, live_view: LiveView | None) -> None:
+def _progress(study: Study) -> None:
     status = JOBS.status(study)
     if not status.active:
         st.rerun()
@@ -94,8 +99,11 @@ def _live(study: Study, live_view: LiveView | None) -> None:
     bar, button = st.columns([5, 1], vertical_alignment="bottom")
     bar.progress(snapshot.done, waiting if status.state == "queued" else _time_left(snapshot))
     button.button("Cancel", on_click=JOBS.cancel, args=(study,), width="stretch")
-    if live_view and status.state == "running":
-        live_view(study, snapshot)
+
+
+def _live(study: Study, live_view: LiveView) -> None:
+    if JOBS.status(study).state == "running":
+        live_view(study, study.progress.snapshot())
 
 
 def _time_left(snapshot: Snapshot) -> str:
