@@ -13,7 +13,7 @@ if running.follow("select", live_search):
 
 cohort = session.require_cohort()
 last = session.workspace().last_study("select")
-start = form_start(last)
+start = form_start(cohort, last)
 if start.carried:
     provenance(cohort.card)
     st.info("The settings below come from Compare. Run the search to make a model with them.")

@@ -1,4 +1,4 @@
-"""How long a search will take, roughly, before it runs. Nothing here imports scikit-learn."""
+"""How long a search will take, roughly, before it runs."""
 
 from fsdash.cohort.cohort import Cohort
 from fsdash.learners.cost import cost_of

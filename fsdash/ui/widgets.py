@@ -1,4 +1,4 @@
-"""Controls that several forms use. Each is made anew when its `key` or starting value changes."""
+"""Controls that several forms use. Each keeps its value through a change of page."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import streamlit as st
 
 from fsdash.registry import Entry
 from fsdash.selection.settings import Preset
+from fsdash.ui.session import workspace
 
 
 def pick(
@@ -17,9 +18,8 @@ def pick(
         list(options),
         list(options).index(default),
         format_func=lambda name: options[name].label,
-        key=widget_key(key, label, default),
         help=choices_help(options),
-        persist_state="session",
+        **kept(key, label, default),
     )
     st.caption(options[name].summary)
     return name
@@ -29,22 +29,26 @@ def whole(
     label: str, default: int | None, limits: tuple[float, float], blank: str = "", key: str = ""
 ) -> Any:
     """A whole number; or None, where `blank` says what leaving it empty means."""
-    widget = widget_key(key, label, default)
     if blank:  # only a field made with no value can be emptied
-        st.session_state.setdefault(widget, default)
+        st.session_state.setdefault(widget_key(key, label, default), default)
     return st.number_input(
         label,
         int(limits[0]),
         int(limits[1]),
         value=None if blank else default,
-        key=widget,
         placeholder=blank,
-        persist_state="session",
+        **kept(key, label, default),
     )
 
 
+def kept(key: str, label: str, default: object) -> dict[str, Any]:
+    """The arguments that make any other control behave as these do."""
+    return {"key": widget_key(key, label, default), "persist_state": "session"}
+
+
 def widget_key(key: str, label: str, default: object) -> str:
-    return f"{key} {label} from {default}"
+    """An edit holds for one cohort, and until the starting value changes."""
+    return f"{key} {label} of {workspace().desk.open_digest} from {default}"
 
 
 def choices_help(options: dict[str, Entry] | dict[str, Preset]) -> str:

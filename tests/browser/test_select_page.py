@@ -37,3 +37,20 @@ def test_a_run_waits_if_another_tab_has_changed_the_cohort(dashboard):
     dashboard.click("Run the search")
     dashboard.sees("The cohort was changed in another tab")
     assert "Cancel" not in dashboard.text()
+
+
+def test_an_edit_outlasts_a_page_change_and_stays_with_its_cohort(dashboard):
+    dashboard.click("PE severity")
+    dashboard.sees("Select variables")
+    dashboard.go("Compare")
+    dashboard.expand("other settings")
+    dashboard.type("Folds", 4)
+    dashboard.go("Cohort")
+    dashboard.go("Compare")
+    dashboard.sees("on the same 4 folds")
+    dashboard.go("Cohort")
+    dashboard.expand("Open another cohort")
+    dashboard.click("Coronary disease")
+    dashboard.sees("443 patients and")
+    dashboard.go("Compare")
+    dashboard.sees("on the same 10 folds")

@@ -10,7 +10,7 @@ from fsdash.subgroups.enrichment import OBJECTIVES
 from fsdash.subgroups.settings import MOST_CLUSTERS, RANGES, SchemeSettings
 from fsdash.swarm import OPTIMIZERS
 from fsdash.ui.text import plain
-from fsdash.ui.widgets import pick, whole
+from fsdash.ui.widgets import kept, pick, whole
 
 
 def clusters_form(start: ClustersSettings) -> ClustersSettings:
@@ -18,8 +18,9 @@ def clusters_form(start: ClustersSettings) -> ClustersSettings:
     with st.expander("Search settings"):
         first, second, third = st.columns(3)
         with first:
+            counts = (search.min_clusters, search.max_clusters)
             fewest, most = st.slider(
-                "Number of clusters", 2, MOST_CLUSTERS, (search.min_clusters, search.max_clusters)
+                "Number of clusters", 2, MOST_CLUSTERS, counts, **kept("clusters", "counts", counts)
             )
             variables = whole("Most variables", search.max_variables, RANGES["max_variables"])
             size = whole("Smallest cluster", search.min_size, RANGES["min_size"], "Automatic")
@@ -31,6 +32,7 @@ def clusters_form(start: ClustersSettings) -> ClustersSettings:
                 0.5,
                 "%g",
                 help="A flag is left out only if it is this rare in both cases and controls.",
+                **kept("clusters", "rare", search.min_flag_share),
             )
         with second:
             objective = pick("Look for the", OBJECTIVES, search.objective)
@@ -39,6 +41,7 @@ def clusters_form(start: ClustersSettings) -> ClustersSettings:
                 "Also try weighting cases up",
                 search.weigh_cases,
                 help="Plain K-means spends its clusters where the many controls are.",
+                **kept("clusters", "weigh", search.weigh_cases),
             )
         with third:
             tries = whole("Subsets to try", search.evaluations, RANGES["evaluations"])

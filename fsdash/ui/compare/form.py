@@ -13,7 +13,7 @@ from fsdash.studies.compare.settings import CompareSettings
 from fsdash.swarm import OPTIMIZERS
 from fsdash.ui.select.form import search_details
 from fsdash.ui.waiting import show_duration
-from fsdash.ui.widgets import choices_help, pick
+from fsdash.ui.widgets import choices_help, kept, pick
 
 
 def compare_form(cohort: Cohort, start: CompareSettings) -> CompareSettings:
@@ -50,8 +50,7 @@ def _several(label: str, registry: dict[str, Entry], start: tuple[str, ...]) -> 
         list(registry),
         list(dict.fromkeys(start)),
         format_func=lambda name: registry[name].label,
-        key=f"compare {label} from {start}",
         help=choices_help(registry),
-        persist_state="session",
+        **kept("compare", label, start),
     )
     return tuple(chosen)

@@ -8,7 +8,7 @@ from fsdash.settings import LARGEST_SEED
 from fsdash.studies.importance.settings import RANGES, TESTS, VIEWS, ImportanceSettings
 from fsdash.studies.study import Study
 from fsdash.ui import running, session
-from fsdash.ui.widgets import pick, whole
+from fsdash.ui.widgets import kept, pick, whole
 
 RATES = (0.01, 0.05, 0.1, 0.2)
 
@@ -29,6 +29,7 @@ def importance_form(start: ImportanceSettings) -> ImportanceSettings:
         help="Choose several to see them side by side. The stable DNN is best at finding "
         "variables that act only together, and takes the longest.",
         select_all=False,
+        **kept("importance", "classifiers", start.classifiers),
     )
     study = selection_study()
     on_panel = second.radio(
@@ -40,6 +41,7 @@ def importance_form(start: ImportanceSettings) -> ImportanceSettings:
         horizontal=True,
         help="A panel is there once a search has run on the Select page. That search is "
         "repeated in each fold, so the p-values are not flattered by it.",
+        **kept("importance", "panel", (start.on_panel, study is not None)),
     )
     panel_of = study.settings if study and on_panel else None
     with st.expander("The test, and other settings"):
@@ -54,11 +56,13 @@ def importance_form(start: ImportanceSettings) -> ImportanceSettings:
                 start.false_discovery_rate,
                 format_func=lambda rate: f"{100 * rate:g}%",
                 help="The share of findings that may be false, on average.",
+                **kept("importance", "rate", start.false_discovery_rate),
             )
             grouped = st.checkbox(
                 "Test near-duplicates together",
                 start.group_above < 1,
                 help="Two variables that say the same thing hide each other if tested apart.",
+                **kept("importance", "grouped", start.group_above),
             )
         with third:
             if panel_of:
@@ -73,6 +77,7 @@ def importance_form(start: ImportanceSettings) -> ImportanceSettings:
             selection_mode="multi",
             default=[name for name in start.methods if name in VIEWS],
             format_func=lambda name: VIEWS[name].label,
+            **kept("importance", "views", start.methods),
         )
     return ImportanceSettings(
         methods=(test, *(name for name in VIEWS if name in views)),

@@ -11,7 +11,7 @@ from fsdash.settings import LARGEST_SEED
 from fsdash.studies.select.settings import RANGES as STUDY_RANGES
 from fsdash.studies.select.settings import SelectSettings
 from fsdash.swarm import OPTIMIZERS
-from fsdash.ui.widgets import pick, whole, widget_key
+from fsdash.ui.widgets import kept, pick, whole, widget_key
 
 TUNING = {"Only with STSSA": None, "Yes": True, "No": False}
 TUNING_LABEL = "Tune C and gamma in the search"
@@ -41,8 +41,7 @@ def search_details(cohort: Cohort, start: SelectSettings, key: str = "") -> Sele
             cohort.names,
             [name for name in search.locked if name in cohort.names],
             select_all=False,
-            key=widget_key(key, f"locked in {cohort.card.digest}", search.locked),
-            persist_state="session",
+            **kept(key, "locked", search.locked),
         )
         with second:
             limits = RANGES["max_variables"]
@@ -80,10 +79,9 @@ def _tuning(default: bool | None, key: str) -> bool | None:
         TUNING_LABEL,
         list(TUNING),
         list(TUNING.values()).index(default),
-        key=widget_key(key, TUNING_LABEL, _tuning_word(default)),
         help="C sets how closely the classifier fits, and gamma how sharply it bends. The swarm "
         f"can search them along with the variables, for: {tunable}.",
-        persist_state="session",
+        **kept(key, TUNING_LABEL, _tuning_word(default)),
     )
     return TUNING[answer]
 

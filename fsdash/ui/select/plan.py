@@ -18,7 +18,8 @@ CARRIED = "settings carried to Select"
 @dataclass(frozen=True)
 class FormStart:
     settings: SelectSettings
-    after_study: str | None
+    follows: str
+    """The last study's id or, before any, the cohort's."""
     carried: bool = False
     number: int = 0
 
@@ -27,15 +28,17 @@ class FormStart:
         return f"select {self.number}"
 
 
-def form_start(last: Study | None) -> FormStart:
+def form_start(cohort: Cohort, last: Study | None) -> FormStart:
     """What Compare handed over, until the next run; otherwise the last study's settings."""
-    usual = FormStart(last.settings if last else SelectSettings(), last.id if last else None)
+    usual = FormStart(SelectSettings(), cohort.card.digest)
+    if last:
+        usual = FormStart(last.settings, last.id)
     held = st.session_state.get("select start", usual)
     # A new number makes new widgets, so that earlier edits cannot show through.
     fresh = replace(usual, number=held.number + 1)
     if carried := st.session_state.pop(CARRIED, None):
         held = replace(fresh, settings=carried, carried=True)
-    elif held.after_study != usual.after_study:
+    elif held.follows != usual.follows:
         held = fresh
     st.session_state["select start"] = held
     return held
