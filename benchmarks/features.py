@@ -56,14 +56,15 @@ def measured(pid: int) -> Iterator[Cost]:
     cost, done, parent = Cost(), threading.Event(), psutil.Process(pid)
 
     def sample() -> None:
-        while not done.wait(0.4):
+        # A reading takes CPU time, so only a short run is read often.
+        while not done.wait(min(0.02 + (time.perf_counter() - started) / 10, 0.4)):
             with suppress(psutil.NoSuchProcess):
                 family = [parent, *parent.children(recursive=True)]
                 used = sum(each.memory_full_info().pss for each in family) / 1e6
                 cost.megabytes = max(cost.megabytes, used)
 
-    threading.Thread(target=sample, daemon=True).start()
     started = time.perf_counter()
+    threading.Thread(target=sample, daemon=True).start()
     yield cost
     cost.seconds = time.perf_counter() - started
     done.set()

@@ -32,6 +32,14 @@ def test_weighted_cells_give_scikit_learns_clusters_of_the_rows():
     assert np.sort(centres, axis=0) == pytest.approx(np.sort(peer.cluster_centers_, axis=0))
 
 
+@pytest.mark.parametrize("count", [1, 5, 300])
+def test_each_point_gets_the_first_of_its_nearest_centres(count):
+    rng = np.random.default_rng(count)
+    points, centres = (rng.integers(-3, 4, (size, 3)).astype(float) for size in (500, count))
+    distances = ((points[:, None] - centres) ** 2).sum(axis=2)
+    assert nearest(points.T, centres).tolist() == distances.argmin(axis=1).tolist()
+
+
 def test_no_centre_is_one_outlying_patient():
     points = np.append(np.linspace(-1, 1, 50), 40)[None]
     for centres in growing_centres(points, np.ones(51), np.ones(51), 5):

@@ -14,7 +14,13 @@ FEWEST_IN_A_CLUSTER = 5
 
 
 def nearest(points: Floats, centres: Floats) -> Indices:
-    return (points.T @ centres.T - 0.5 * (centres * centres).sum(axis=1)).argmax(axis=1)
+    """The first centre wins a tie."""
+    closeness = centres @ points
+    closeness -= 0.5 * (centres * centres).sum(axis=1, keepdims=True)
+    # The same as argmax, which is several times slower along so short an axis.
+    last = len(centres) - 1
+    countdown = np.arange(last, -1, -1, dtype=np.min_scalar_type(last))[:, None]
+    return last - ((closeness == closeness.max(axis=0)) * countdown).max(axis=0).astype(int)
 
 
 def growing_centres(
