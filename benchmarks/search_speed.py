@@ -58,7 +58,9 @@ KELM = KernelRidge(alpha=1 / 8, kernel="rbf")
 ELM = make_pipeline(FunctionTransformer(random_units), RidgeClassifier(10))
 FUZZY = KNeighborsClassifier(31, weights=lambda distances: 1 / (distances**2 + 1.5))
 MLP = MLPClassifier(8, "tanh", alpha=8, batch_size=569, learning_rate_init=0.05, max_iter=80)
-DNN = BaggingClassifier(MLPClassifier((50, 40, 30, 20), batch_size=64, max_iter=4), 2)
+# In a pipeline a net gets resampled rows. Given weights, it fails on a batch where all are zero.
+NET = make_pipeline(MLPClassifier((50, 40, 30, 20), batch_size=64, max_iter=4))
+DNN = BaggingClassifier(NET, 2)
 FOREST = RandomForestClassifier(32, min_samples_leaf=5)
 CASES = [
     Case("kelm", KELM, 30, "paper", rows=128),
@@ -99,6 +101,7 @@ class PeerProblem(Problem):
                 self.inputs[:, chosen],
                 self.signs,
                 cv=StratifiedKFold(5),
+                error_score="raise",
                 scoring=lambda model, X, y: np.mean(np.sign(model.predict(X)) == y),
             )
             self.seen[chosen.tobytes()] = 0.99 * (1 - accuracy.mean()) + 0.01 * chosen.mean()
