@@ -153,10 +153,17 @@ def test_knn_lets_all_tied_patients_vote():
 
 
 def test_naive_bayes_agrees_with_scikit_learn():
-    learner = make_learner("naive-bayes").fit(X, Y)
+    learner = make_learner("naive-bayes", "paper").fit(X, Y)
     reference = GaussianNB(var_smoothing=learner.smoothing / X.var(axis=0).max()).fit(X, Y)
     estimates = learner.estimate(learner.fitted_scores(NEW))
     np.testing.assert_allclose(estimates, reference.predict_proba(NEW)[:, 1])
+
+
+def test_a_rare_flag_moves_naive_bayes_odds_by_at_most_twenty():
+    flag = np.zeros((len(Y), 1))
+    flag[np.flatnonzero(Y)[:3]] = 6
+    (score,) = make_learner("naive-bayes").fit(flag, Y).fitted_scores([[6.0]])
+    assert np.exp(score) / (Y.mean() / (1 - Y.mean())) == pytest.approx(20, rel=0.01)
 
 
 @pytest.mark.filterwarnings("ignore")

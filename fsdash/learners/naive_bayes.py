@@ -12,14 +12,18 @@ class NaiveBayes(Learner):
 
     scikit-learn scales its smoothing by the widest column. A fixed amount keeps the score a sum
     over columns, so a whole population of subsets is one matrix product.
+
+    `most_evidence` caps one column's log likelihood ratio, which otherwise grows with the square
+    of a rare value and gives that patient a risk near 0 or 1.
     """
 
-    def __init__(self, smoothing: float = 0.3) -> None:
+    def __init__(self, smoothing: float = 0.3, most_evidence: float = 3.0) -> None:
         self.smoothing = smoothing
+        self.most_evidence = most_evidence
 
     @classmethod
     def for_preset(cls, preset: str) -> Learner:
-        return cls(smoothing=0.001) if preset == "paper" else cls()
+        return cls(smoothing=0.001, most_evidence=np.inf) if preset == "paper" else cls()
 
     def train(self, inputs: Floats, outcome: Indices) -> Weights:
         classes = [inputs[outcome == label] for label in (0, 1)]
@@ -27,6 +31,7 @@ class NaiveBayes(Learner):
             "means": np.array([rows.mean(axis=0) for rows in classes]),
             "variances": np.array([rows.var(axis=0) for rows in classes]) + self.smoothing,
             "prior": np.array(np.log(len(classes[1]) / len(classes[0]))),
+            "most_evidence": np.array(self.most_evidence),
         }
 
     @staticmethod
@@ -48,4 +53,4 @@ def _evidence(weights: Weights, inputs: Floats) -> Floats:
         (inputs - mean) ** 2 / variance + np.log(variance)
         for mean, variance in zip(weights["means"], weights["variances"], strict=True)
     )
-    return (without - with_event) / 2
+    return np.clip((without - with_event) / 2, -weights["most_evidence"], weights["most_evidence"])
