@@ -19,7 +19,7 @@ from fsdash.cohort.reading.files import parse_table, table_from_frame
 from fsdash.cohort.reading.options import ReadOptions
 from fsdash.importance.one_patient import explain, leeway
 from fsdash.risk.card import cautions
-from fsdash.risk.differences import DIFFERENCE
+from fsdash.risk.differences import DIFFERENCE, are_training_patients
 from fsdash.risk.external import validate_model, validation_verdict
 from fsdash.risk.inputs import ModelInput
 from fsdash.risk.reliability import Reliability
@@ -165,6 +165,24 @@ def test_the_training_file_is_no_validation(model):
     found = validate_model(model, parse_table(DEMO_FILE.read_bytes(), "copy.csv"), "PE")
     assert "no validation" in validation_verdict(found).headline
     assert not found.differences[DIFFERENCE].any()
+
+
+def test_the_training_file_is_recognised_when_sorted_and_saved_again(model, frame):
+    copy = frame.sort_values(PULSE)[["PE", *model.names]].to_csv(index=False, sep=";", decimal=",")
+    verdict = validation_verdict(validate_model(model, parse_table(copy.encode(), "x.csv"), "PE"))
+    assert "no validation" in verdict.headline
+
+
+def test_as_many_other_patients_are_not_taken_for_the_training_file(model, frame):
+    others = frame.sample(frac=1, replace=True, random_state=0)
+    assert not validate_model(model, table_from_frame(others), "PE").is_training_file
+
+
+def test_one_equal_share_is_no_sign_of_the_training_file(model, frame):
+    values = check_table(model.inputs, table_from_frame(frame)).values
+    at = [model.names.index("Previous PE")]
+    assert are_training_patients(model, values)
+    assert not are_training_patients(replace(model, inputs=(model.inputs[at[0]],)), values[:, at])
 
 
 def test_an_event_coded_0_in_training_is_never_flipped(model, frame):

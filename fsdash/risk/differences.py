@@ -8,6 +8,24 @@ from fsdash.risk.inputs import ModelInput, rounded
 from fsdash.risk.model import RiskModel
 
 DIFFERENCE = "Standardised difference"
+# Fewer shares than this could all agree by chance in two cohorts of one size.
+TELLING_SHARES = 4
+
+
+def are_training_patients(model: RiskModel, values: Floats) -> bool:
+    """Whether `values` have the training cohort's very size and summaries, in any row order."""
+    free_shares = sum(max(sum(known.seen) - 1, 0) for known in model.inputs)
+    telling = free_shares >= TELLING_SHARES or any(len(set(k.quantiles)) > 2 for k in model.inputs)
+    if not telling or len(values) != model.card.cohort.rows:
+        return False
+    return all(
+        np.allclose(_figures(old), _figures(ModelInput.of(old.variable, column)), 1e-6, 1e-12)
+        for old, column in zip(model.inputs, values.T, strict=True)
+    )
+
+
+def _figures(known: ModelInput) -> list[float]:
+    return [known.missing_share, known.mean, known.deviation, *known.shares]
 
 
 def differences(model: RiskModel, values: Floats) -> pd.DataFrame:

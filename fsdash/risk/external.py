@@ -16,7 +16,7 @@ from fsdash.cohort.cohort import (
 from fsdash.cohort.outcome import label_rows, name_event, plain_positive
 from fsdash.cohort.table import Column, Table, name_key
 from fsdash.errors import InputError
-from fsdash.risk.differences import differences
+from fsdash.risk.differences import are_training_patients, differences
 from fsdash.risk.listing import patient_ids
 from fsdash.risk.model import RiskModel
 from fsdash.risk.scoring import ScoredPatients, score_table
@@ -42,15 +42,12 @@ class ExternalValidation:
     risks: Floats
     performance: Performance
     differences: pd.DataFrame
+    is_training_file: bool
     seed: int
 
     @property
     def prevalence(self) -> float:
         return float(self.held_out.outcome.mean())
-
-    @property
-    def is_training_file(self) -> bool:
-        return self.cohort.digest == self.model.card.cohort.digest
 
     def at_threshold(self, threshold: float | None = None) -> AtThreshold:
         flagged = self.risks >= (self.model.threshold if threshold is None else threshold)
@@ -92,6 +89,8 @@ def validate_model(
         risks=risks,
         performance=measure_performance(held_out, risks, seed),
         differences=differences(model, scored.values[rows]),
+        is_training_file=table.digest == model.card.cohort.digest
+        or are_training_patients(model, scored.values[labels >= 0]),
         seed=seed,
     )
 
@@ -121,7 +120,8 @@ def validation_verdict(validation: ExternalValidation) -> Verdict:
     else:
         said.append(
             "This is a validation only if none of these patients helped to train the model. "
-            "fsdash can recognise the training file, but not a part of it or an edited copy."
+            "fsdash can recognise the training file, but not if patients were added, removed or "
+            "changed."
         )
     if not found.auc.low > 0.5:
         said.append("Here the model is no better than chance.")
